@@ -1,0 +1,1 @@
+"""Facts, orders and subjects: frozen structs, with no I/O."""

@@ -1,0 +1,72 @@
+"""The vocabulary of the catalog, and what one source can say about an item."""
+
+from typing import Literal
+
+from shelflist_events.base import Record
+from shelflist_events.text import fold_name
+
+LibraryType = Literal["movies", "shows", "music", "books", "comics"]
+ItemType = Literal[
+    "movie", "show", "season", "episode", "artist", "album", "track", "author",
+    "book_series", "book", "comic_series", "comic_volume", "person",
+]  # fmt: skip
+FileKind = Literal[
+    "video", "audio", "subtitle", "image", "metadata", "trickplay", "document", "other"
+]  # fmt: skip
+Role = Literal[
+    "feature", "episode", "trailer", "extra", "sample", "track", "chapter", "book", "volume",
+    "poster", "fanart", "logo", "clearart", "banner", "landscape", "disc", "thumb",
+]  # fmt: skip
+Part = Literal[
+    "actor", "director", "writer", "producer", "composer", "artist", "guest", "album_artist",
+    "author", "narrator", "illustrator",
+]  # fmt: skip
+
+PERSON_TYPES: frozenset[ItemType] = frozenset({"artist", "author", "person"})
+
+# With the caps on text, these keep any description within one message.
+MAX_CREDITS = 250
+MAX_LIST_ENTRIES = 50
+MAX_PERSON_CHARS = 200
+
+
+class Credit(Record, frozen=True):
+    name: str
+    part: Part
+    role: str | None = None  # The character played.
+    provider_ids: dict[str, str] = {}
+
+
+class Rating(Record, frozen=True):
+    source: str
+    value: float  # Out of ten.
+    votes: int | None = None
+
+
+class Description(Record, frozen=True, kw_only=True):
+    """One source's layer. A field left unset lets the next layer through."""
+
+    title: str | None = None
+    original_title: str | None = None
+    sort_title: str | None = None
+    tagline: str | None = None
+    plot: str | None = None  # Also a biography, a review or a blurb.
+    year: int | None = None
+    date: str | None = None  # Release, air or birth date: YYYY-MM-DD.
+    number: float | None = None  # Of a season, episode, track or volume.
+    disc: int | None = None
+    runtime_minutes: int | None = None
+    certification: str | None = None
+    language: str | None = None
+    genres: tuple[str, ...] = ()
+    studios: tuple[str, ...] = ()  # Also networks, labels and publishers.
+    ratings: tuple[Rating, ...] = ()
+    credits: tuple[Credit, ...] = ()
+    artist_text: str | None = None  # A track's artists as its tag displays them.
+    collection: str | None = None  # The album, series or movie set it says it is part of.
+    provider_ids: dict[str, str] = {}
+
+
+def person_key(name: str) -> str:
+    """Return the natural key of an artist, an author or anyone credited."""
+    return f"person:{fold_name(name)}"

@@ -1,0 +1,1 @@
+"""Opening media safely, and the cache of what is derived from it."""

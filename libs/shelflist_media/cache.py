@@ -1,0 +1,36 @@
+"""A node's artifacts: derived files, named by their contents."""
+
+import hashlib
+import os
+import re
+import tempfile
+from pathlib import Path
+
+_ARTIFACT_NAME = re.compile(r"[0-9a-f]{32}\.[a-z0-9]{1,8}")
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.artifacts = folder / "artifacts"
+        self.resized = folder / "resized"
+        self.scratch = folder / "tmp"
+
+    def make_folders(self) -> None:
+        for folder in (self.artifacts, self.resized, self.scratch):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, name: str) -> Path:
+        if not _ARTIFACT_NAME.fullmatch(name):
+            raise ValueError(f"{name!r} is not the name of an artifact")
+        return self.artifacts / name[:2] / name
+
+    def store(self, contents: bytes, extension: str) -> str:
+        """Keep the contents, whole or not at all, and return the artifact's name."""
+        name = f"{hashlib.sha256(contents).hexdigest()[:32]}.{extension}"
+        target = self.path(name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self.scratch.mkdir(exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as draft:
+            draft.write(contents)
+        os.replace(draft.name, target)
+        return name

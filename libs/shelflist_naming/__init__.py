@@ -1,0 +1,1 @@
+"""Path → meaning: pure functions, with no I/O."""

@@ -1,0 +1,1 @@
+"""Settings, logs, traces, and how a service starts and stops."""

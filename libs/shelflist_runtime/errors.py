@@ -1,0 +1,15 @@
+"""The errors that people see. Each message gives the cause and the remedy, on one line."""
+
+
+class ShelflistError(Exception):
+    exit_status = 1
+
+
+class UsageError(ShelflistError):
+    """The command line, a request or the settings are wrong."""
+
+    exit_status = 2
+
+
+class IncompleteWalkError(ShelflistError):
+    exit_status = 3
