@@ -1,0 +1,46 @@
+"""The private nats-server, whose JetStream store holds the log."""
+
+import socket
+import subprocess
+
+from shelflist_cli.embedded.files import write_private
+from shelflist_cli.embedded.programs import NATS_SERVER
+from shelflist_cli.embedded.server import LOOPBACK, Server
+
+
+class Nats(Server):
+    program = NATS_SERVER
+
+    @property
+    def url(self) -> str:
+        return f"nats://shelflist:{self._password}@{LOOPBACK}:{self.port}"
+
+    def _spawn(self, lock: int, log: int) -> subprocess.Popen[bytes]:
+        # In a file, since every user can read a command line.
+        config = self.folder / "server.conf"
+        write_private(config, f'authorization {{ user: shelflist, password: "{self._password}" }}')
+        return subprocess.Popen(
+            [
+                self.program.require(),
+                *("--name", self._tag, "--config", config),
+                *("--addr", LOOPBACK, "--port", str(self.port)),
+                *("--jetstream", "--store_dir", self.folder),
+            ],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=self.folder,
+            pass_fds=[lock],
+            start_new_session=True,
+        )
+
+    def _is_ready(self) -> bool:
+        """It greets clients once JetStream has recovered, and the greeting names the server."""
+        try:
+            with (
+                socket.create_connection((LOOPBACK, self.port), timeout=1) as connection,
+                connection.makefile("rb") as greeting,
+            ):
+                return self._tag.encode() in greeting.readline(4096)
+        except OSError:
+            return False
