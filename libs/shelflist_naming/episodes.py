@@ -1,0 +1,145 @@
+"""Which episode a file's name means: the rules in order, from the surest to the weakest."""
+
+import re
+
+from msgspec.structs import replace
+
+from shelflist_naming import release
+from shelflist_naming.markers import (
+    EPISODE_WORD,
+    Marker,
+    date_marker,
+    lettered_marker,
+    marker_at,
+    spelled_marker,
+)
+from shelflist_naming.parts import split_part
+from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.seasons import split_season
+from shelflist_naming.titles import without_group, without_id_tags
+from shelflist_naming.words import SEPARATORS, after_name, spaced
+
+BARE_NUMBER = "bare episode number"
+
+_NUMBER = r"(?P<episode>[0-9]{1,4})"
+_END = rf"(?=(?:v[0-9]|end)?{WORD_END})"
+_NOT_A_YEAR = rf"(?!{YEAR}{WORD_END})"
+_RULES = tuple(
+    (rule, re.compile(pattern, re.IGNORECASE))
+    for rule, pattern in (
+        (
+            "special",
+            rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}(?P<episode>[0-9]{{1,2}}){_END}",
+        ),
+        (
+            "season and number",
+            r"^(?P<season>[0-9]{1,2})[.-](?P<episode>[0-9]{2})(?=$|[ _]|[.-]\D)",
+        ),
+        ("leading number", rf"^{_NOT_A_YEAR}{_NUMBER}(?=$| - |\. )"),
+        (
+            "number after a dash",
+            rf"[ _][-–][ _]{_NOT_A_YEAR}{_NUMBER}(?=(?:v[0-9])?(?:$|[ _][-(\[]))",
+        ),
+        ("episode word", rf"{WORD_START}(?:{EPISODE_WORD}[ ._#-]{{0,3}}|e){_NUMBER}{_END}"),
+        ("episode word", rf"{WORD_START}{_NUMBER}[ ._-]{{0,2}}{EPISODE_WORD}{WORD_END}"),
+        ("episode word", rf"第? ?{_NUMBER} ?[話话集화회回]"),
+        ("episode word", rf"#{_NUMBER}{_END}"),
+        (
+            "number of a total",
+            rf"{WORD_START}(?P<episode>[0-9]{{1,2}})[ ._]?(?:of|из|von)[ ._]?"
+            rf"[0-9]{{1,2}}{WORD_END}",
+        ),
+        (BARE_NUMBER, rf"^{_NOT_A_YEAR}{_NUMBER}{_END}"),
+        ("number after a dash", rf"[ _.][-–][ _.]{_NOT_A_YEAR}{_NUMBER}{_END}"),
+        (
+            "number in brackets",
+            rf"[\[(【]{_NOT_A_YEAR}(?!480|720|1080){_NUMBER}(?:v[0-9]|[ _]?end)?[\])】]",
+        ),
+        ("part word", rf"{WORD_START}(?:part|pt|chapter|teil|deel|session)[ ._-]?{_NUMBER}{_END}"),
+    )
+)
+_LAST_NUMBER = re.compile(rf"(?<![0-9]\.){WORD_START}{_NOT_A_YEAR}{_NUMBER}{_END}")
+_RIPPED_TITLE = re.compile(r"(?:.*[_-]t|title[ _]?)[0-9]{2}|vts_[0-9]{2}_[0-9]", re.IGNORECASE)
+_SHOW_YEAR = re.compile(
+    rf"[ ._]*(?:\({YEAR}\)|{YEAR}(?![-._ ]?[0-9]{{2}}[-._ ]?[0-9]{{2}}\b)(?=[ ._]))"
+)
+_OPENING_OR_ENDING = re.compile(
+    rf"{WORD_START}(?:NC[ _]?(?:OP|ED)|(?<=- )(?:OP|ED|PV|CM)|Creditless)"
+    rf"[ _]?[0-9]{{0,2}}[a-z]?{WORD_END}"
+)
+_BEFORE_TITLE = re.compile(
+    r"(?:v[0-9]|[a-d](?=[ ._-]))?[)\]]?(?: - [0-9]{3,4}(?:-[0-9]{3,4})*(?= - | \[)"
+    r"| - [0-9]{4}-[0-9]{2}-[0-9]{2}(?= - |$))?[ ._:–—-]*"
+)
+_GROUP_SUFFIX = re.compile(r"-[^\W_]+")
+
+
+def find_marker(stem: str, show: str) -> Marker | None:
+    """Return the episode that a name means. `show` is the title that it may start with."""
+    if marker := lettered_marker(stem):
+        return marker
+    if _RIPPED_TITLE.fullmatch(stem):
+        return None
+    name = without_group(without_id_tags(stem)[0])
+    rest = after_name(name, show) if show else None
+    if rest is None:
+        return _marker_in(name)
+    year = _SHOW_YEAR.match(rest)
+    return _marker_in(rest[year.end() :] if year else rest) or _numbered_as_its_show(name)
+
+
+def _numbered_as_its_show(name: str) -> Marker | None:
+    """Read episode 24 of the show "24"."""
+    return _marker_in(name) if name.partition(" - ")[0].isdecimal() else None
+
+
+def _marker_in(text: str) -> Marker | None:
+    if marker := spelled_marker(text) or date_marker(text):
+        return marker
+    cut = release.details_start(text)
+    numbered = text if cut is None else text[:cut]
+    before, season = split_season(numbered)
+    marker = _number_in(_after_season(text, before) if season is not None else text)
+    if marker and season is not None and marker.season is None:
+        return replace(marker, season=season, before=before)
+    return marker
+
+
+def _after_season(text: str, before: str) -> str:
+    """Return what follows the shortest stretch of text that names a season."""
+    for boundary in re.finditer(r"[\W_]|$", text[len(before) :]):
+        end = len(before) + boundary.start()
+        if split_season(text[:end])[1] is not None:
+            return text[end:]
+    return text
+
+
+def _number_in(text: str) -> Marker | None:
+    is_dashed = text.startswith((" - ", "_-_"))
+    text = text if is_dashed else text.lstrip(SEPARATORS)
+    for rule, pattern in _RULES:
+        if found := pattern.search(text):
+            season = 0 if rule == "special" else found.groupdict().get("season")
+            return marker_at(found, rule, None if season is None else int(season))
+    numbers = list(_LAST_NUMBER.finditer(release.without_details(text)))
+    # "Show 2 05" is episode 5, and "Show 05 The 3 Keys" is too.
+    found = max(reversed(numbers), key=lambda number: min(len(number[0]), 2), default=None)
+    return marker_at(found, BARE_NUMBER) if found else None
+
+
+def is_opening_or_ending(stem: str) -> bool:
+    return bool(_OPENING_OR_ENDING.search(stem))
+
+
+def title_and_part(marker: Marker) -> tuple[str, int | None]:
+    """Return the episode's own title, which may be empty, and which part of it the file is."""
+    if not marker.after or (_GROUP_SUFFIX.fullmatch(marker.after) and marker.before.endswith(".")):
+        return "", None
+    lead = _BEFORE_TITLE.match(marker.after)
+    text = marker.after[lead.end() if lead else 0 :]
+    title, part = split_part(text, may_be_title=True)
+    if title.startswith(("[", "{")):
+        return "", part
+    title = release.without_details(title, start=0)
+    is_detail = title.startswith("(") and release.is_details(title.strip("()"))
+    return "" if is_detail else spaced(title).strip(" _-"), part

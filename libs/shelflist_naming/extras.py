@@ -1,0 +1,94 @@
+"""Trailers, samples and other videos that are not the movie or the episode itself."""
+
+import re
+from collections.abc import Callable
+
+from shelflist_events.items import FileKind, Role
+from shelflist_naming import release
+from shelflist_naming.files import files_of
+from shelflist_naming.layout import Layout
+from shelflist_naming.model import Folder, Item, Placement
+from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
+from shelflist_naming.words import any_of, squashed, word_set
+
+# A library may also group its titles under one of these names.
+_GROUPING_TOO = word_set("shorts other others clips scenes interviews specials")
+_FOLDERS: dict[str, Role] = {
+    **dict.fromkeys(_GROUPING_TOO, "extra"),
+    **dict.fromkeys(
+        word_set("""
+            extras extra featurettes featurette behindthescenes deletedscenes bonus bonusdisc
+            bonusfeatures bonusmaterial specialfeatures makingof bloopers outtakes backdrops
+            dvdextras nc ncop nced menus
+        """),
+        "extra",
+    ),
+    **dict.fromkeys(("trailers", "trailer", "teasers"), "trailer"),
+    **dict.fromkeys(("sample", "samples"), "sample"),
+}
+_SUFFIXES = any_of("""
+    trailer teaser sample featurette behindthescenes deleted(?:scenes?)? interview scene short
+    clip other extra makingof
+""")
+_WHOLE_NAME = re.compile(r"(trailer|teaser|sample)(?:[ ._-]?\d{1,2})?", re.IGNORECASE)
+_SUFFIX = re.compile(rf"-({_SUFFIXES})[ -]?\d?$", re.IGNORECASE)
+# "Blood.Sample" may be a title, so these need a year or a release's details before them.
+_LOOSE_SUFFIX = re.compile(
+    r"[ ._(\[](trailer|teaser|sample)(?:[ ._]?\d)?[)\]]?(?:-\w+)?$", re.IGNORECASE
+)
+_SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
+_DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
+_ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
+_HINT = re.compile(_SUFFIXES)
+
+
+def role_of_folder(name: str) -> Role | None:
+    return _FOLDERS.get(squashed(name))
+
+
+def may_group_titles(name: str) -> bool:
+    return squashed(name) in _GROUPING_TOO
+
+
+def role_of_video(stem: str, *, is_episode: bool = False) -> Role | None:
+    """Return the role that a video's own name gives it, if it is no main video."""
+    if not _HINT.search(stem.lower()):
+        return None
+    found = _WHOLE_NAME.fullmatch(stem) or _SUFFIX.search(stem) or _SAMPLE_PREFIX.match(stem)
+    if not found and (loose := _LOOSE_SUFFIX.search(stem)):
+        before = stem[: loose.start() + 1]
+        is_dated = not is_episode and _DATED.search(before)
+        is_set_off = not is_episode and before.endswith((" - ", "(", "["))
+        found = loose if is_dated or is_set_off or release.details_start(before) else None
+    return _ROLES.get(found[1].lower(), "extra") if found else None
+
+
+def place_folder(
+    layout: Layout, folder: Folder, prefix: str, role: Role, item_of: Callable[[str], Item | None]
+) -> None:
+    """Place an extras folder, to any depth. Its art and NFOs do not describe the item."""
+    neighbours = Neighbours(layout)
+    files = files_of(folder, prefix)
+    for file in files:
+        if file.kind == "video":
+            placement = Placement(
+                path=file.path,
+                kind="video",
+                rule="extras folder",
+                role=role_of_video(file.stem) or role if role == "extra" else role,
+                item=item_of(file.stem),
+            )
+            neighbours.add(file, placement)
+    for file in files:
+        if file.kind in ("image", "other", "document"):
+            kind: FileKind = "image" if file.kind == "image" else "other"
+            item = item_of(file.stem)
+            layout.place(Placement(path=file.path, kind=kind, rule="extras folder", item=item))
+        elif file.kind != "video":
+            neighbours.place(file)
+    for child in folder.folders:
+        path = f"{prefix}{child.name}/"
+        if is_sidecar_folder(child, "video"):
+            neighbours.place_folder(child, path)
+        else:
+            place_folder(layout, child, path, role_of_folder(child.name) or role, item_of)

@@ -1,0 +1,31 @@
+"""The naming rules' entry point: from a tree of names to what each file is."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from shelflist_events.items import LibraryType
+from shelflist_naming import extras
+from shelflist_naming.layout import Layout
+from shelflist_naming.model import Folder, Placement
+from shelflist_naming.sidecars import is_sidecar_folder_name
+
+# Raise this with any change to a rule, so that folders that are unchanged get read again.
+VERSION = 1
+
+
+def place_files(library_type: LibraryType, root: Folder) -> list[Placement]:
+    """Return one placement for each file in a library's tree, or in any of its top folders."""
+    layout = Layout()
+    # Each type has a module of its name, whose patterns are compiled only if it is used.
+    import_module(f"shelflist_naming.{library_type}").place(layout, root)
+    return layout.finish()
+
+
+def serves_loose_files(
+    library_type: LibraryType, folder_name: str, root_file_names: Sequence[str]
+) -> bool:
+    """Tell whether a top-level folder must be placed together with the root's own files."""
+    if not root_file_names:
+        return False
+    holds_extras = extras.role_of_folder(folder_name) and not extras.may_group_titles(folder_name)
+    return is_sidecar_folder_name(folder_name) or bool(library_type == "movies" and holds_extras)

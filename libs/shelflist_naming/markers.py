@@ -1,0 +1,118 @@
+"""The marks that leave no doubt about an episode: S02E05, 2x05, their spelled forms, and dates."""
+
+import re
+from datetime import date
+
+import msgspec
+
+from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.seasons import SEASON_WORD
+from shelflist_naming.words import any_of
+
+LONGEST_RANGE = 3
+EPISODE_WORD = any_of("""
+    [ée]pisode epis[oó]dio episod episodul epizoda? ep eps folge aflevering afl cap[ií]tulo cap
+    puntata avsnitt afsnit jakso odcinek odc díl rész bölüm tập серия серія эпизод επεισόδιο פרק
+    الحلقة ตอนที่
+""")
+
+_GAP = "[ ._,-]{0,3}"
+_SEASON = r"(?P<season>[0-9]{1,4})"
+_EPISODE = r"(?P<episode>[0-9]{1,4})(?![0-9])"
+_LETTERED = re.compile(
+    rf"(?:(?<![^\W\d_])[st]|s(?=[0-9]{{2}}e[0-9]{{2}})){_SEASON}{_GAP}"
+    rf"[x:]?(?:episode|ep|e)[ ._]?{_EPISODE}",
+    re.IGNORECASE,
+)
+_SPELLED_FORMS = (
+    # "Season 2 Episode 5", "Staffel 2 Folge 5"
+    rf"{WORD_START}(?:{SEASON_WORD}|s|t){_GAP}{_SEASON}[ ._,()\[\]-]{{0,4}}"
+    rf"(?:{EPISODE_WORD}|e){_GAP}{_EPISODE}",
+    # "2. Sezon 5. Bölüm", "2 сезон 5 серия"
+    rf"{WORD_START}{_SEASON}{_GAP}{SEASON_WORD}{_GAP}{_EPISODE}{_GAP}{EPISODE_WORD}{WORD_END}",
+    # "第2季 第5集"
+    rf"{_SEASON}[季期]{_GAP}第?{_EPISODE}[集話话]",
+    # "2x05", "S02x05", "2016x05", but not "1280x720" or "5.1x264"
+    rf"{WORD_START}s?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х](?!26[45]{WORD_END}){_EPISODE}",
+)
+_SPELLED = tuple(re.compile(form, re.IGNORECASE) for form in _SPELLED_FORMS)
+_FURTHER_EPISODE = re.compile(
+    r"(?:[ ._+&-]{0,3}(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
+    r"|[-x+&~]| [&+] )"
+    r"(?!26[45])(?P<episode>[0-9]{1,4})(?=$|[\W_]|[ex][0-9]|v[0-9])(?!\.[0-9]\b|-bit)",
+    re.IGNORECASE,
+)
+_HALF = re.compile(r"\.5(?=$|[ \[(])")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_DAY = r"(?P<day>[0-9]{1,2})"
+_YEAR = rf"(?P<year>{YEAR})"
+_DATE_FORMS = (
+    rf"{_YEAR}(?P<gap>[-._ ])(?P<month>[0-9]{{1,2}})(?P=gap){_DAY}",
+    rf"{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})",
+    rf"{_YEAR}年(?P<month>[0-9]{{1,2}})月{_DAY}日",
+    rf"{_DAY}(?P<gap>[-._ ])(?P<month>[0-9]{{1,2}})(?P=gap){_YEAR}",
+    rf"(?P<month>[0-9]{{1,2}})(?P<gap>[-._ ]){_DAY}(?P=gap){_YEAR}",
+    rf"{_DAY}(?:st|nd|rd|th)?[-._ ]{_MONTH}[-._ ,]{{1,2}}{_YEAR}",
+    rf"{_MONTH}[-._ ]{_DAY}(?:st|nd|rd|th)?[-._ ,]{{1,2}}{_YEAR}",
+)
+_DATES = tuple(
+    re.compile(rf"{WORD_START}{form}(?![0-9]|[a-su-z])", re.IGNORECASE) for form in _DATE_FORMS
+)
+_ANY_YEAR = re.compile(YEAR)
+
+
+class Marker(msgspec.Struct, frozen=True, gc=False):
+    """Where a name says which episode it is."""
+
+    rule: str
+    before: str
+    after: str
+    episodes: tuple[float, ...] = ()
+    season: int | None = None
+    date: str | None = None
+
+
+def lettered_marker(stem: str) -> Marker | None:
+    """Find "S02E05", which no show's own name holds."""
+    found = _LETTERED.search(stem)
+    return marker_at(found, "season and episode marker", int(found["season"])) if found else None
+
+
+def spelled_marker(text: str) -> Marker | None:
+    for form in _SPELLED:
+        if found := form.search(text):
+            return marker_at(found, "season and episode marker", int(found["season"]))
+    return None
+
+
+def date_marker(text: str) -> Marker | None:
+    """Find an air date. Where both readings are dates, the day comes before the month."""
+    for form in _DATES if _ANY_YEAR.search(text) else ():
+        if (found := form.search(text)) and (day := _date_of(found)):
+            return Marker("air date", text[: found.start()], text[found.end() :], date=day)
+    return None
+
+
+def _date_of(found: re.Match[str]) -> str | None:
+    month = found["month"].casefold()
+    try:
+        number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
+        return date(int(found["year"]), number, int(found["day"])).isoformat()
+    except ValueError:
+        return None
+
+
+def marker_at(found: re.Match[str], rule: str, season: int | None = None) -> Marker:
+    """Return the marker for a match with an `episode` group, taking in a range that follows."""
+    text, end = found.string, found.end()
+    first = last = int(found["episode"])
+    if half := _HALF.match(text, end):
+        return Marker(rule, text[: found.start()], text[half.end() :], (first + 0.5,), season)
+    while further := _FURTHER_EPISODE.match(text, end):
+        repeated_season = further["season"] or further["times"]
+        if repeated_season is None or int(repeated_season) == season:
+            last = int(further["episode"])
+        end = further.end()
+    episodes = tuple(range(first, last + 1)) if 0 < last - first < LONGEST_RANGE else (first,)
+    return Marker(rule, text[: found.start()], text[end:], episodes, season)

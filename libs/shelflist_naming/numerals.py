@@ -1,0 +1,24 @@
+"""Small numbers as names spell them: "2", "Two", "Second", "II", "二"."""
+
+_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_CHINESE = "一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十"
+_NUMBERS = {
+    word: number
+    for words in (_CARDINALS, _ORDINALS, _ROMAN, _CHINESE)
+    for number, word in enumerate(words.split(), 1)
+}
+
+SPELLED = f"(?:{'|'.join(reversed(_CARDINALS.split()))})"
+ORDINALS = f"(?:{'|'.join(_ORDINALS.split())})"
+
+
+def number_of(text: str) -> int | None:
+    return int(text) if text.isdecimal() else _NUMBERS.get(text.lower())
+
+
+def number_text(number: float) -> str:
+    """Return "3" or "3.5"."""
+    return f"{number:.10g}"

@@ -1,0 +1,82 @@
+"""One work in several pieces: the parts of a video, the discs of an album or an audiobook."""
+
+import re
+
+from shelflist_naming.numerals import SPELLED, number_of
+from shelflist_naming.words import SEPARATORS, any_of, word_set
+
+_DISC = any_of("cd dvd dis[ck] disque disco(?=[\\s._-]?\\d\\d?$) диск")
+_MEDIUM = any_of(r"""
+    digital\smedia (?:\d{1,2}"?\s?)?vinyl lp (?:hybrid\s)?sacd (?:enhanced\s|shm-|hd)cd cassette
+    tape blu-ray bd medium side
+""")
+_NUMBER = rf"(?P<number>[0-9]{{1,3}}|(?<=[ ._-])(?:{SPELLED}|[a-h]))"
+_OF_TOTAL = r"(?:[ ._]?of[ ._]?[0-9]{1,3})?"
+_DISC_FOLDER = re.compile(
+    rf"[(\[]?(?:{_DISC}|{_MEDIUM})[ ._#-]*{_NUMBER}{_OF_TOTAL}(?:$|[ ._:)\](\[-])", re.IGNORECASE
+)
+_DISC_SUFFIX = re.compile(
+    rf"[ ._(\[-](?:cd|dis[ck])[ ._-]?{_NUMBER}{_OF_TOTAL}(?:[)\]]|[:-] [^()]*\)|$| - .*$)",
+    re.IGNORECASE,
+)
+_PART_FOLDER = re.compile(
+    rf"(?:part|pt|teil|deel|partie|parte)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE
+)
+_PART = re.compile(
+    r"(?:^|[ ._(\[-]|(?<=[)\]]))(?:(?P<word>cd|dvd|dis[ck]|part|pt)[ ._-]?"
+    rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])[a-d]|(?<=cd)[a-d]){_OF_TOTAL}|(?P<nth>[1-9]) ?of ?[2-9])"
+    r"(?![^\W_])[)\]]?",
+    re.IGNORECASE,
+)
+_DISC_STRUCTURES = word_set(
+    "video_ts audio_ts bdmv certificate hvdvd_ts aacs any! makemkv jacket_p"
+)
+_DVD_CAPACITIES = word_set("dvd5 dvd9 dvd-5 dvd-9 bd25 bd50")
+
+
+def disc_of_folder(name: str) -> int | None:
+    """Return the number in "CD2", "Disc 2 - Rarities" or "Digital Media 02"."""
+    found = _DISC_FOLDER.match(name)
+    return _number(found["number"]) if found and name.lower() not in _DVD_CAPACITIES else None
+
+
+def part_of_folder(name: str) -> int | None:
+    found = _PART_FOLDER.fullmatch(name)
+    return _number(found["number"]) if found else None
+
+
+def split_disc(name: str) -> tuple[str, int | None]:
+    """Return the name and the number in "Album (Disc 2)"."""
+    found = _DISC_SUFFIX.search(name)
+    if not found:
+        return name, None
+    rest = name[: found.start()].rstrip(SEPARATORS) + name[found.end() :]
+    return rest, _number(found["number"])
+
+
+def split_part(text: str, *, may_be_title: bool) -> tuple[str, int | None]:
+    """Return text without its "cd1" or "part2", and that number.
+
+    Where text may still be a title, as in "Flood Part 2", only the joined forms count.
+    """
+    for found in _PART.finditer(text):
+        is_spelled_out = found["nth"] or found[0][1:].lower().startswith(
+            ("part ", "part.", "pt ", "pt.")
+        )
+        if found[0].strip(" ._-[]()").lower() in _DVD_CAPACITIES or (
+            may_be_title and is_spelled_out
+        ):
+            continue
+        rest = text[: found.start()].rstrip(SEPARATORS) + text[found.end() :]
+        return rest, _number(found["number"] or found["nth"])
+    return text, None
+
+
+def is_disc_structure(name: str) -> bool:
+    """Tell whether a folder is one of those that a DVD or a Blu-ray disc has at its top."""
+    return name.lower() in _DISC_STRUCTURES
+
+
+def _number(text: str) -> int | None:
+    is_letter = len(text) == 1 and text.isalpha()
+    return ord(text.lower()) - ord("a") + 1 if is_letter else number_of(text)

@@ -1,0 +1,115 @@
+"""The words with which release names describe a copy: source, codec, language, edition."""
+
+import re
+
+from shelflist_naming.words import SEPARATORS, any_of, spaced
+
+WORD_START = r"(?<![^\W_])"
+WORD_END = r"(?![^\W_])"
+# A fixed limit keeps "Blade Runner 2049" whole, and gives the same answer on any day.
+YEAR = r"(?:18[89][0-9]|19[0-9]{2}|20[0-3][0-9])"
+
+_PICTURE = r"""
+    (?:bd|hd)?\d{3,4}[pi](?:\d\d)? \d{3,4}[x×]\d{3,4} [48]k(?:light)? f?uhd fullhd hdr(?:10)?
+    (?:8|10|12)-?bits? hi10p? h(?:alf)?-?sbs dovi
+"""
+_SOURCE = r"""
+    blu-?ray (?:bd|br|dvd|hd|web|tv|vhs|sat|dsr|ld|uhd|cam|hdtv|web-?dl)[-.]?(?:rip|mux|scr)
+    (?:bd)?remux web[-._]?dl [hps]dtv hd-?(?:cam|ts|tc|dvd|light) dvd-?[r59] bd(?:25|50)
+    telesync amzn dsnp hmax atvp pcok
+"""
+_CODEC = r"""
+    [xh][-.]?26[456] hevc avc xvid divx av1 vp9 vc-?1 mpeg-?2 truehd dts(?:-?(?:hd|x|es))?
+    (?:e-?)?ac-?3 (?:aac|flac|ddp)(?:\d\.\d)? dd\+?\d\.\d
+"""
+_SCENE_TERMS = "vostfr truefrench subfrench vf[fq2] multisubs? dual[-._\\s]audio repack\\d? rerip"
+# No title holds one of these.
+_CERTAIN = re.compile(
+    WORD_START + any_of(_PICTURE + _SOURCE + _CODEC + _SCENE_TERMS) + WORD_END, re.IGNORECASE
+)
+# These are words too ("Silver Web"), and count only next to a certain one or in brackets.
+_TECHNICAL = """
+    web dvd bd hd sd dv sdr cam ts tc r5 3d atmos proper internal limited readnfo retail hybrid
+    multi dual dl dubbed subbed subs? nf hulu ws ntsc pal \\d\\.\\d v\\d mkv mp4 avi
+"""
+_SPOKEN = """
+    german french italian ita spanish english eng dutch swedish danish norwegian finnish nordic
+    polish pl russian rus japanese korean chinese hindi tamil telugu latino castellano dublado
+"""
+_POSSIBLE = any_of(_TECHNICAL + _SPOKEN + "complete extended remastered unrated uncut imax")
+_ONLY_POSSIBLE = re.compile(rf"{_POSSIBLE}(?:[ ._,+-]+{_POSSIBLE})*", re.IGNORECASE)
+_LAST_POSSIBLE = re.compile(rf"[ ._]({_POSSIBLE})$", re.IGNORECASE)
+_LAST_SOURCE = re.compile(r"[._](?:DVD|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$")
+_CHECKSUM = re.compile("[0-9a-f]{8}", re.IGNORECASE)
+_LAST_BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】](?:-\w+)?$")
+_EDITION = re.compile(
+    WORD_START
+    + any_of(r"""
+        (?:director'?s|final|ultimate|assembly|redux|international|producer'?s)[\s._]cut
+        (?:special|collector'?s|ultimate|deluxe|definitive|(?:\d+th[\s._])?anniversary)[\s._]edition
+        (?:extended|theatrical|unrated|uncut|remastered|imax|criterion|redux)
+    """)
+    + r"(?:[ ._](?:cut|edition|version|collection))?"
+    + WORD_END,
+    re.IGNORECASE,
+)
+
+
+def details_start(text: str, start: int = 0) -> int | None:
+    """Return where the first word that can only describe a copy begins."""
+    found = _CERTAIN.search(text, start)
+    return found.start() if found else None
+
+
+def is_details(text: str) -> bool:
+    """Tell whether text, such as what stands in brackets, describes a copy."""
+    return bool(
+        _CERTAIN.search(text) or _ONLY_POSSIBLE.fullmatch(text) or _CHECKSUM.fullmatch(text)
+    )
+
+
+def is_only_details(text: str) -> bool:
+    return bool(_ONLY_POSSIBLE.fullmatch(text)) or not without_details(text, start=0)
+
+
+def without_details(text: str, start: int = 1) -> str:
+    """Return text up to its description of the copy, which cannot begin before `start`."""
+    cut = details_start(text, start)
+    if cut is None:
+        return without_tags(_LAST_SOURCE.sub("", text))
+    opening = max(text.rfind("[", 0, cut), text.rfind("(", 0, cut))
+    if opening > max(text.rfind("]", 0, cut), text.rfind(")", 0, cut)):
+        return without_tags(text[:opening].rstrip(SEPARATORS))
+    text = text[:cut].rstrip(SEPARATORS)
+    while (word := _LAST_POSSIBLE.search(text)) and _is_set_off(word[1], text[: word.start()]):
+        text = text[: word.start()].rstrip(SEPARATORS)
+    return "" if start == 0 and _ONLY_POSSIBLE.fullmatch(text) else without_tags(text)
+
+
+def _is_set_off(word: str, before: str) -> bool:
+    """Tell "Film.PROPER" and "Film.Extended" from "Silver.Web" and "Johnny.English"."""
+    return not word.istitle() or before.endswith("-") or bool(_EDITION.fullmatch(word))
+
+
+def without_tags(text: str) -> str:
+    """Return text without closing square brackets, or parentheses that describe the copy."""
+    while (tag := _LAST_BRACKETS.search(text)) and tag.start():
+        if tag[0][0] == "(" and not is_details(tag[1]):
+            break
+        text = text[: tag.start()].rstrip(SEPARATORS)
+    return text
+
+
+def edition_in(text: str) -> str | None:
+    """Return the first well-known name of an edition in text."""
+    found = _EDITION.search(text)
+    return spaced(found[0]) if found else None
+
+
+def without_edition(title: str) -> str:
+    """Return a title without a closing edition, unless that is all of it ("The Final Cut")."""
+    for found in _EDITION.finditer(title):
+        rest = title[: found.start()].rstrip(SEPARATORS + "([")
+        if found.end() == len(title.rstrip(")]")) and rest.lower() not in ("", "the", "a"):
+            return rest
+    return title

@@ -1,0 +1,138 @@
+"""The title, year, provider ids and edition in the name of a movie or a show."""
+
+import re
+
+import msgspec
+
+from shelflist_events.items import Description
+from shelflist_naming import release
+from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.words import SEPARATORS, shown, spaced, squashed
+
+_ID_TAG = re.compile(
+    r"[\[{(](?:(?P<provider>tmdb|imdb|tvdb|tvmaze|anidb|anilist)(?:[-_]?id)?[-=: ] ?)?"
+    r"(?P<id>(?(provider)(?:tt)?|tt)[0-9]{1,10})?[\]})]",
+    re.IGNORECASE,
+)
+_PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
+_EDITION_TAG = re.compile(r"[\[{]edition[-=]([^\]}]+)[\]}]", re.IGNORECASE)
+_SITE = re.compile(r"www\.[\w-]+\.[a-z]{2,8}[ _.]*-[ _.]*", re.IGNORECASE)
+_GROUP = re.compile(r"[\[【][^\]】]*[\]】][ ._-]*")
+_LETTER = re.compile(r"[^\W\d_]")
+_BRACKETED_YEAR = re.compile(
+    # Also "(2005-2013)", "(1999, Director)", "(Director, 1999)" and "(2019 1080p)".
+    rf"[(\[{{（](?:[^()\[\],]{{1,60}}, )?(?P<year>{YEAR})(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
+)
+_BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}{WORD_END}")
+_LEADS_TO_A_DATE = re.compile(r"[ ._](?:of|in|since|year|anno)[ ._]$", re.IGNORECASE)
+_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._]*) \((?P<year>{YEAR})\)")
+
+
+class Title(msgspec.Struct, frozen=True, gc=False):
+    text: str
+    year: int | None = None
+    provider_ids: dict[str, str] = {}
+    edition: str | None = None  # Only from an edition tag.
+    rest: str = ""  # What follows the title and the year.
+
+    @property
+    def is_identified(self) -> bool:
+        return bool(self.year or self.provider_ids)
+
+    @property
+    def key(self) -> str:
+        """Return what all spellings of this title share, and no namesake does."""
+        key = f"{squashed(self.text)}|{self.year or ''}"
+        for provider in _PROVIDERS_BY_RANK if self.provider_ids else ():
+            if provider in self.provider_ids:
+                return f"{key}|{provider}-{self.provider_ids[provider]}"
+        return key
+
+    @property
+    def description(self) -> Description:
+        return Description(title=shown(self.text), year=self.year, provider_ids=self.provider_ids)
+
+
+def read_title(name: str) -> Title:
+    """Read a folder's name or a file's stem."""
+    if plain := _PLAIN.fullmatch(name):
+        return Title(plain["title"], int(plain["year"]))
+    text, provider_ids = without_id_tags(name)
+    edition = _EDITION_TAG.search(text)
+    text = without_group(_EDITION_TAG.sub("", text).strip())
+    title, year, rest = _at_bracketed_year(text) or _at_bare_year(text) or _at_details(text)
+    title = spaced(title.strip().rstrip(" _-–—,")).strip() or text or name
+    return Title(title, year, provider_ids, edition[1] if edition else None, rest)
+
+
+def without_id_tags(name: str) -> tuple[str, dict[str, str]]:
+    provider_ids = {}
+    for tag in _ID_TAG.finditer(name):
+        provider, number = (tag["provider"] or "imdb").lower(), (tag["id"] or "").lower()
+        if number.strip("t0") and number.startswith("tt") == (provider == "imdb"):
+            provider_ids[provider] = number
+    return _ID_TAG.sub("", name), provider_ids
+
+
+def without_group(name: str) -> str:
+    """Return a name without the site or group that signs it, but keep "[REC] 2 (2009)" whole."""
+    while signature := _SITE.match(name) or _GROUP.match(name):
+        rest = name[signature.end() :]
+        if _BRACKETED_YEAR.match(name) or not _names_something(rest, signature[0]):
+            break
+        name = rest
+    return name
+
+
+def _names_something(rest: str, signature: str) -> bool:
+    words = _BARE_YEAR.split(release.without_details(rest, start=0))[0]
+    return bool(_LETTER.search(words) or (rest and "." in signature.rstrip(SEPARATORS)))
+
+
+def _at_bracketed_year(text: str) -> tuple[str, int, str] | None:
+    if found := _BRACKETED_YEAR.search(text, 1):
+        title = text[: found.start()]
+        if title.endswith(".") and " " not in title:
+            title = title[:-1]
+        title = release.without_tags(title.rstrip(" _-"))
+        if release.details_start(title, 1):
+            title = release.without_details(title)
+        return title, int(found["year"]), text[found.end() :]
+    if (found := _BRACKETED_YEAR.match(text)) and (rest := text[found.end() :].lstrip(SEPARATORS)):
+        title, _, rest = _at_details(rest)
+        return title, int(found["year"]), rest
+    return None
+
+
+def _at_bare_year(text: str) -> tuple[str, int, str] | None:
+    """Cut at the last year before the release details, or else at the first among them."""
+    years = list(_BARE_YEAR.finditer(text, 1))
+    if not years:
+        return None
+    cut = release.details_start(text, 1)
+    before = [year for year in years if cut is None or year.start() < cut]
+    found = before[-1] if before else years[0]
+    title, rest = text[: found.start()], text[found.end() :]
+    if cut is None and _year_is_in_title(title, rest):
+        return None
+    title = title.rstrip(SEPARATORS + "([")
+    title = release.without_tags(title) if before else release.without_details(title)
+    plain = release.without_edition(title)
+    return plain, int(found[0]), title[len(plain) :] + rest
+
+
+def _year_is_in_title(before: str, after: str) -> bool:
+    """Tell "Class of 1999" and "The 1990 Bronx Warriors" from "Film 1999"."""
+    is_span = bool(_BARE_YEAR.search(before[-5:]) and before.endswith("-"))
+    follows_article = before.rstrip(SEPARATORS).lower() in ("the", "a")
+    return (
+        is_span
+        or follows_article
+        or after[:1] in ("'", "’")
+        or bool(_LEADS_TO_A_DATE.search(before) and " " in before)
+    )
+
+
+def _at_details(text: str) -> tuple[str, None, str]:
+    title = release.without_edition(release.without_details(text))
+    return title, None, text[len(title) :]
