@@ -1,0 +1,1 @@
+"""The jobs that read video files: probe, stills, crop and subtitles."""
