@@ -26,6 +26,7 @@ _ATTRIBUTE = re.compile(
 _MAX_ATTRIBUTE_CHARS = 4_000
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+_LOOKS_LIKE_XML = re.compile(r"\s*+(?:<\?xml|<\w++>\s*+<\w)")
 _CUT_TAG = re.compile(r"</?[\w:]*+\Z")
 # Half a plot is worth having; half a title or half an id is a wrong one.
 _USEFUL_IN_PART = frozenset({"plot", "outline", "biography", "review", "description"})
@@ -36,6 +37,7 @@ class _Tag:
     name: str
     token: re.Match[str]
     is_closed: bool = False
+    is_forgotten: bool = False  # Its parent ended first. One that is neither was cut short.
 
 
 @dataclass(slots=True)
@@ -46,9 +48,21 @@ class _End:
 @dataclass(slots=True)
 class _Open:
     element: etree._Element
-    is_closed: bool
+    tag: _Tag | None  # None for the document.
     text: list[str] = field(default_factory=list)  # Since its last child began.
     has_words: bool = False
+
+    @property
+    def is_closed(self) -> bool:
+        return self.tag is None or self.tag.is_closed
+
+    def stops_at(self, following: _Tag) -> bool:
+        """Tell whether an element without an end tag is over when another starts."""
+        if self.tag is None or self.tag.is_closed:
+            return False
+        # An actor or a set opens with its name; anything else is a value left empty.
+        is_empty = self.tag.is_forgotten and following.name != "name" and not len(self.element)
+        return self.has_words or is_empty or following.name == self.tag.name
 
 
 def parse_loosely(text: str) -> etree._Element:
@@ -59,8 +73,14 @@ def parse_loosely(text: str) -> etree._Element:
             "Remove its DOCTYPE and write the text out in full."
         )
     text = _NOT_XML.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    pieces = _pieces(_CUT_TAG.sub("", text))
+    if _LOOKS_LIKE_XML.match(text) and not any(isinstance(piece, _End) for piece in pieces):
+        raise BadMediaError(
+            "It starts as XML, but is cut short or damaged before its first element ends. "
+            "Export it again, or remove it."
+        )
     tree = _Tree()
-    for piece in _pieces(_CUT_TAG.sub("", text)):
+    for piece in pieces:
         if isinstance(piece, str):
             tree.add_text(piece)
         elif isinstance(piece, _Tag):
@@ -97,6 +117,7 @@ def _pieces(text: str) -> list[str | _Tag | _End]:
         elif waiting_names[name]:
             while (tag := waiting.pop()).name != name:
                 waiting_names[tag.name] -= 1
+                tag.is_forgotten = True
             waiting_names[name] -= 1
             tag.is_closed = True
             pieces.append(_End())
@@ -107,7 +128,7 @@ class _Tree:
     """Builds elements from pieces, and decides what a tag without an end was meant to be."""
 
     def __init__(self) -> None:
-        self._open = [_Open(etree.Element("document"), is_closed=True)]
+        self._open = [_Open(etree.Element("document"), None)]
 
     def add_text(self, text: str) -> None:
         self._open[-1].text.append(text)
@@ -115,10 +136,11 @@ class _Tree:
 
     def start(self, tag: _Tag) -> None:
         inner = self._open[-1]
-        if inner.has_words and not inner.is_closed:
-            self._pop()  # A value whose end tag was forgotten stops at the next tag.
-        elif inner.has_words and not tag.is_closed and len(self._open) > 2:
-            self.add_text(tag.token[0])  # Within a sentence, "<Bolts>" is a word.
+        reads_as_word = inner.has_words or tag.token["name"] != tag.name
+        if inner.stops_at(tag):
+            self._pop()
+        elif reads_as_word and tag.is_forgotten and len(self._open) > 2:
+            self.add_text(tag.token[0])  # Within a value, "<Bolts>" is no tag.
             return
         if len(self._open) > MAX_DEPTH:
             raise BadMediaError(
@@ -126,7 +148,7 @@ class _Tree:
             )
         self._flush()
         element = etree.SubElement(self._open[-1].element, tag.name, _attributes(tag.token))
-        self._open.append(_Open(element, tag.is_closed))
+        self._open.append(_Open(element, tag))
 
     def end(self) -> None:
         while not self._pop().is_closed:

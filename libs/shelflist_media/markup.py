@@ -1,6 +1,7 @@
 """XML as people and their tools really write it, and the HTML they put inside it."""
 
 import re
+from codecs import BOM_UTF8
 
 from lxml import etree
 
@@ -10,10 +11,9 @@ from shelflist_media.text import decode_text
 
 Element = etree._Element
 
-# Valid UTF-8 is UTF-8 whatever the declaration claims; anything else takes the lenient path.
-_STRICT = etree.XMLParser(
-    encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True
-)
+_STRICT = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+# Valid UTF-8 is UTF-8 whatever a declaration claims; anything else takes the lenient path.
+_DECLARATION = re.compile(rb"<\?xml\s[^<>]*+>")
 _BLOCKS = "p|div|li|ul|ol|h[1-6]|blockquote|tr|table|hr"
 _HTML_BLOCK = re.compile(rf"</?(?:{_BLOCKS})(?:\s[^<>]*+|/)?>", re.IGNORECASE)
 _HTML_BREAK = re.compile(r"<br\s*+/?>\n?|\[CR\]", re.IGNORECASE)
@@ -26,12 +26,12 @@ _HTML_INLINE = re.compile(
 
 def parse_xml(contents: bytes) -> Element:
     """Return an element that holds the file's roots, and as text whatever stands around them."""
-    root = _parse_strictly(contents)
-    if root is None:
+    # Inside an element, several roots are well-formed, and a DOCTYPE with its entities is not.
+    wrapped = b"<document>%b</document>" % _DECLARATION.sub(b"", contents.removeprefix(BOM_UTF8))
+    try:
+        return etree.fromstring(wrapped, _STRICT)
+    except etree.XMLSyntaxError:
         return parse_loosely(decode_text(contents))
-    document = root.makeelement("document")
-    document.append(root)
-    return document
 
 
 def tag_of(element: Element) -> str:
@@ -68,12 +68,3 @@ def _with_tags(element: Element) -> str:
         edge = tag if _HTML_BLOCK.match(tag) else ""
         parts += [tag if tag == "<br>" else edge, _with_tags(child), edge, child.tail or ""]
     return "".join(parts)
-
-
-def _parse_strictly(contents: bytes) -> Element | None:
-    if b"<!DOCTYPE" in contents:  # The lenient reader knows no way to define an entity.
-        return None
-    try:
-        return etree.fromstring(contents, _STRICT)
-    except etree.XMLSyntaxError:
-        return None

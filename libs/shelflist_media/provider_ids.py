@@ -11,6 +11,7 @@ _SHAPES = {
     "tvdb": _NUMBER,
     "imdb": re.compile(r"(?:tt|nm)(?!0+$)[0-9]{5,10}"),
     "musicbrainz_artist": _UUID,
+    "musicbrainz_recording": _UUID,
     "musicbrainz_release": _UUID,
     "musicbrainz_release_group": _UUID,
     "openlibrary": re.compile(r"OL[0-9]{1,12}[AMW]"),

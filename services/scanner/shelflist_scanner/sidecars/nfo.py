@@ -39,7 +39,7 @@ _RELEASE_DATE_TAGS = ("premiered", "originalreleasedate", "releasedate", "publis
 # Kodi exports an unset date as the start of Unix time, less a second.
 _UNSET_DATE = "1969-12-31"
 _RUNTIME = re.compile(
-    r"(?:([0-9]{1,2}) ?(?:h[a-z]*|:) ?)?(?:([0-9]{1,4})(?:[.,:][0-9]+)? ?(?:m[a-z]*\.?)?)?",
+    r"(?:(0?[0-9]|[0-9]{2}(?= ?h|:[0-9]+:)) ?(?:h[a-z]*|:) ?)?(?:([0-9]{1,4})(?:[.,:][0-9]+)? ?(?:m[a-z]*\.?)?)?",
     re.IGNORECASE,
 )
 _CERTIFICATION_LABEL = re.compile(r"^(?:[^:/]+:)?\s*(?:Rated\s+)?", re.IGNORECASE)
@@ -121,8 +121,8 @@ def _year_and_date(fields: Fields, item_type: ItemType) -> tuple[int | None, str
     year = year_of(fields.text("year", "productionyear"))
     if year == 1969 and _UNSET_DATE in texts:
         year = None
-    date_year, date = next((reading for reading in readings if reading[0]), (None, None))
-    return year or date_year, date
+    year = year or next((found for found, _ in readings if found), None)
+    return year, next((date for _, date in readings if date), None)
 
 
 def _minutes(text: str) -> int | None:

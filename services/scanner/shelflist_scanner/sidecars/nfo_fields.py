@@ -45,7 +45,7 @@ class Fields:
         """Return a list, be it repeated, joined in one element, or wrapped as in `genres`."""
         values: list[str] = []
         for tag in tags:
-            for element in self.by_tag.get(tag) or self.by_tag.get(tag + "s", ()):
+            for element in self.by_tag.get(tag) or self.by_tag.get(tag + "s") or ():
                 for text in element.itertext() if len(element) else (element.text or "",):
                     values += split_values(text)
         return values

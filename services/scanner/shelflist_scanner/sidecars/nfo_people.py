@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shelflist_events.items import MAX_PERSON_CHARS, PERSON_TYPES, Credit, ItemType, Part
 from shelflist_events.text import clean_name
-from shelflist_media.markup import Element, attributes_of, text_of
+from shelflist_media.markup import Element, attributes_of, tag_of, text_of
 from shelflist_media.provider_ids import valid_ids
 from shelflist_scanner.sidecars.nfo_fields import Fields, split_values
 from shelflist_scanner.sidecars.nfo_ids import ids_in_elements
@@ -64,7 +64,7 @@ def _crew(element: Element, part: Part) -> Iterator[Credit]:
 
 def _ranked_actor(element: Element) -> tuple[int, Credit] | None:
     # Most of an NFO is actors, so they do without the cost of `Fields` unless they have ids.
-    texts = {str(child.tag).lower(): child.text or "" for child in element}
+    texts = {tag_of(child): child.text or "" for child in element}
     name = clean_name(texts.get("name", "") if texts else text_of(element), MAX_PERSON_CHARS)
     part = _PARTS_BY_TYPE.get(texts.get("type", "").strip().lower())
     if not name or part is None:
