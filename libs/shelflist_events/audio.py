@@ -1,0 +1,50 @@
+"""The job that reads an audio file's tags and stream."""
+
+from shelflist_events.base import Record
+from shelflist_events.items import Description
+
+MAX_CHAPTERS = 1_000
+MAX_CHAPTER_TITLE_CHARS = 150
+
+
+class AudioChapter(Record, frozen=True):
+    start_ms: int
+    end_ms: int
+    title: str | None = None
+
+
+class ReplayGain(Record, frozen=True):
+    """Gains are in decibels; a peak of 1 is full scale."""
+
+    track_gain: float | None = None
+    track_peak: float | None = None
+    album_gain: float | None = None
+    album_peak: float | None = None
+
+
+class BookPart(Record, frozen=True):
+    """The place of one file in an audiobook."""
+
+    title: str | None = None
+    disc: int | None = None
+    track: int | None = None
+
+
+class AudioStream(Record, frozen=True, kw_only=True):
+    codec: str
+    duration_ms: int | None = None
+    bitrate: int | None = None  # Bits per second.
+    sample_rate: int | None = None
+    channels: int | None = None
+    bit_depth: int | None = None  # Of lossless audio only.
+
+
+class AudioProbe(Record, frozen=True, kw_only=True):
+    description: Description  # Of the track, or of the book that the file is part of.
+    stream: AudioStream
+    part: BookPart | None = None
+    is_compilation: bool = False
+    replay_gain: ReplayGain | None = None
+    chapters: tuple[AudioChapter, ...] = ()
+    has_cover: bool = False
+    warning: str | None = None

@@ -1,0 +1,1 @@
+"""Music and audiobooks: tags, chapters and stream facts."""

@@ -1,0 +1,135 @@
+"""Choosing mutagen's reader by a file's contents, and what the stream's header says."""
+
+import os
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import mutagen
+from mutagen import aac, apev2, flac, id3, mp3, mp4, oggopus, oggvorbis
+
+from shelflist_events.audio import AudioStream
+from shelflist_media.errors import BadMediaError
+
+Audio = Any  # One of mutagen's file types.
+
+_CODECS_BY_READER = {
+    "AAC": "aac", "AIFF": "pcm", "ASF": "wma", "DSDIFF": "dsd", "DSF": "dsd", "FLAC": "flac",
+    "MonkeysAudio": "ape", "Musepack": "musepack", "OggFLAC": "flac", "OggOpus": "opus",
+    "OggSpeex": "speex", "OggVorbis": "vorbis", "OptimFROG": "optimfrog", "SMF": "midi",
+    "TAK": "tak", "TrueAudio": "tta", "WAVE": "pcm", "WavPack": "wavpack",
+}  # fmt: skip
+_CODECS_BY_CODE = {
+    "mp4a.69": "mp3", "mp4a.6B": "mp3", "mp4a": "aac", "alac": "alac", "fLaC": "flac",
+    "Opus": "opus", "ac-3": "ac3", "ec-3": "eac3", "drms": "aac", "aavd": "aac",
+}  # fmt: skip
+_PROTECTED_CODES = ("drms", "aavd", "enca")
+_LOSSLESS = frozenset({"alac", "ape", "dsd", "flac", "optimfrog", "pcm", "tak", "tta", "wavpack"})
+# Their headers give a length and a bitrate, and the two together a size to check.
+_SIZED_READERS = ("MP3", "WAVE", "AIFF")
+_MAX_TOP_ATOMS = 32
+_MAX_SECONDS = 1000 * 3600
+
+
+def open_audio(file: BinaryIO, frames: dict[str, Any] | None = None) -> Audio | None:
+    """Return None if mutagen does not know the format. `frames` limits the ID3 frames parsed.
+
+    `mutagen.File` alone would double the cost, and believes an extension over the contents.
+    """
+    head = _head_of_stream(file)
+    if head[4:8] == b"ftyp":
+        _check_atoms(file)
+    file.seek(0)
+    if head.startswith(b"fLaC"):
+        return flac.FLAC(file)
+    if head[4:8] == b"ftyp":
+        return mp4.MP4(file)
+    if head.startswith(b"OggS") and b"\x01vorbis" in head:
+        return oggvorbis.OggVorbis(file)
+    if head.startswith(b"OggS") and b"OpusHead" in head:
+        return oggopus.OggOpus(file)
+    if head[:1] == b"\xff" and head[1:2] in (b"\xf0", b"\xf1", b"\xf8", b"\xf9"):
+        return _with_attached_tags(aac.AAC(file), file)
+    if head[:1] == b"\xff" and head[1:2] >= b"\xe0":
+        return _with_attached_tags(mp3.MP3(file, known_frames=frames, translate=False), file)
+    return _with_attached_tags(mutagen.File(file), file)
+
+
+def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, str | None]:
+    """Return the stream's facts, and a warning if it will not play in full."""
+    info, codec = audio.info, _codec(audio)
+    seconds, bitrate = info.length, getattr(info, "bitrate", 0)
+    warning = None
+    if type(audio).__name__ in _SIZED_READERS and seconds * bitrate / 8 > size * 1.05:
+        seconds = size * 8 / bitrate
+        warning = "The audio is shorter than its header says. Copy the file again."
+    elif getattr(info, "codec", None) in _PROTECTED_CODES:
+        warning = "The audio is protected by DRM, so most players cannot play it."
+    stream = AudioStream(
+        codec=codec,
+        duration_ms=milliseconds(seconds),
+        bitrate=plausible(bitrate),
+        sample_rate=48_000 if codec == "opus" else plausible(getattr(info, "sample_rate", 0)),
+        channels=plausible(getattr(info, "channels", 0)),
+        bit_depth=plausible(getattr(info, "bits_per_sample", 0)) if codec in _LOSSLESS else None,
+    )
+    return stream, warning
+
+
+def milliseconds(seconds: float) -> int | None:
+    return round(seconds * 1000) if 0 < seconds < _MAX_SECONDS else None
+
+
+def plausible(number: float | None) -> int | None:
+    """Return a figure from a header, unless it is unset or too large for any player."""
+    return int(number) if number and 0 < number < 2**31 else None
+
+
+def _codec(audio: Audio) -> str:
+    if isinstance(audio, mp3.MP3):
+        return f"mp{audio.info.layer}"
+    if codec := _CODECS_BY_READER.get(type(audio).__name__):
+        return codec
+    code = getattr(audio.info, "codec", "")
+    return _CODECS_BY_CODE.get(code) or _CODECS_BY_CODE.get(code[:4], "unknown")
+
+
+def _head_of_stream(file: BinaryIO) -> bytes:
+    """Return the first bytes past an ID3 tag, which taggers put before any kind of stream."""
+    head = file.read(64)
+    if head.startswith(b"ID3") and len(head) >= 10:
+        file.seek(10 + (head[6] << 21 | head[7] << 14 | head[8] << 7 | head[9]))
+        return file.read(64)
+    return head
+
+
+def _with_attached_tags(audio: Audio | None, file: BinaryIO) -> Audio | None:
+    """Add the tags that the format's own reader does not look for."""
+    if audio is not None and audio.tags is None:
+        for reader in (id3.ID3, apev2.APEv2):
+            file.seek(0)
+            with suppress(id3.ID3NoHeaderError, apev2.APENoHeaderError):
+                audio.tags = reader(file)
+                break
+    return audio
+
+
+def _check_atoms(file: BinaryIO) -> None:
+    """An MP4 that has its index in front reads as whole, however little of it was copied."""
+    size = os.fstat(file.fileno()).st_size
+    if any(name in (b"moov", b"mdat") and end > size for name, end in _top_atoms(file)):
+        raise BadMediaError("The file is cut short. Finish copying it, then scan again.")
+
+
+def _top_atoms(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
+    end = 0
+    for _ in range(_MAX_TOP_ATOMS):
+        file.seek(end)
+        if len(header := file.read(16)) < 16:
+            return
+        length, name, long_length = struct.unpack(">I4sQ", header)
+        if not length:  # It runs to the end of the file.
+            return
+        end += long_length if length == 1 else length
+        yield name, end

@@ -1,0 +1,1 @@
+"""Books and comics: their own metadata, page counts and covers."""

@@ -1,0 +1,1 @@
+"""Covers taken out of media files, and the BlurHash of every image."""
