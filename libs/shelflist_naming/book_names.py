@@ -1,0 +1,123 @@
+"""The title, year, volume and people in the name of a book's file or folder."""
+
+import re
+
+import msgspec
+
+from shelflist_naming.dated import split_year, without_formats
+from shelflist_naming.numerals import SPELLED, number_of
+from shelflist_naming.words import any_of, folded, squashed
+
+_VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band tome deel libro livre")
+_NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})?)"
+_SPELLED_NUMBER = rf"(?P<number>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?|{SPELLED})"
+_NUMBERED_FORMS = (
+    # "Book 2 - Title", "Vol. 2 Title"
+    rf"{_VOLUME_WORD} ?{_SPELLED_NUMBER}(?: [-–] |[.:] | )(?P<title>.+)",
+    # "[Series 02] - Title", "(Series #2) Title"
+    rf"[(\[](?P<series>[^()\[\]]+?),? (?:#|{_VOLUME_WORD} )?{_NUMBER}[)\]](?: [-–])? (?P<title>.+)",
+    # "Title (Series #2)", "Title (Series, Book 2)", "Title (Book 2)"
+    rf"(?P<title>.+) [(\[](?:(?P<series>[^()\[\]]+?),? )?"
+    rf"(?:#|{_VOLUME_WORD} ){_SPELLED_NUMBER}[)\]]",
+    # "Series - 02 - Title", "Series #2 - Title", "Series Book 2 - Title", "Series 02 - Title"
+    rf"(?P<series>[^0-9].*?),? (?:[-–] (?:#|{_VOLUME_WORD} )?|#|{_VOLUME_WORD} |(?=0))"
+    rf"{_NUMBER} [-–] (?P<title>.+)",
+    # "02 - Title", "2. Title", "02 Title"
+    rf"#?{_NUMBER}(?: [-–] |\. |(?<=0[0-9]) )(?P<title>.+)",
+    # "Title - Book 2"
+    rf"(?P<title>.+) [-–] {_VOLUME_WORD} {_SPELLED_NUMBER}",
+)
+_NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBERED_FORMS)
+_CLOSING_VOLUME = re.compile(rf"(?:^|[ ,])(?:{_VOLUME_WORD} ?|v|#){_NUMBER}$", re.IGNORECASE)
+_NARRATOR = re.compile(
+    r" ?(?:\{(?P<braced>[^{}]+)\}|[(\[](?:read|narrated) by (?P<spelled>[^()\[\]]+)[)\]])",
+    re.IGNORECASE,
+)
+_DASH = re.compile(" [-–] ")
+_NAME_WORD = re.compile(r"[^\W_]+")
+
+
+class BookName(msgspec.Struct, frozen=True, gc=False):
+    title: str
+    year: int | None = None
+    number: float | None = None
+    series: str | None = None
+    author: str | None = None
+    narrator: str | None = None
+
+    @property
+    def key(self) -> str:
+        """Return what a book's formats share, and two volumes of one name do not."""
+        return squashed(self.title)
+
+
+def read_book(name: str, author: str | None, series: str | None) -> BookName:
+    """Read a name, given the author and series that the folders above it name."""
+    narrated = _NARRATOR.search(name)
+    narrator = narrated and (narrated["braced"] or narrated["spelled"])
+    text = without_formats(_NARRATOR.sub("", _with_spaces(name)) or name)
+    text, year = split_year(without_author(text, author) if author else text)
+    if not author:
+        author, text = _split_author(text)
+    title, number, named_series = _split_number(text, series)
+    if year is None:
+        title, year = split_year(title)
+    return BookName(title, year, number, series or named_series, author, narrator)
+
+
+def _with_spaces(name: str) -> str:
+    return name if " " in name else name.replace("_", " ")
+
+
+def without_author(text: str, author: str) -> str:
+    """Return text without its author's name, in either order, at its start or its end."""
+    fields = _DASH.split(text)
+    if len(fields) > 1:
+        kept = [field for field in fields if not _credits(split_year(field)[0], author)]
+        year = split_year(fields[-1])[1] if fields[-1] not in kept else None
+        return " - ".join(kept) + (f" ({year})" if year else "") if kept else fields[-1]
+    title, _, name = text.rpartition(" by ")
+    return title if title and _credits(name, author) else text
+
+
+def _credits(field: str, author: str) -> bool:
+    """Tell whether a field is an author's name, alone or as the first of several."""
+    return _name_words(author) in (
+        _name_words(field),
+        _name_words(re.split(" & |, |; | and ", field)[0]),
+    )
+
+
+def _name_words(name: str) -> list[str]:
+    return sorted(_NAME_WORD.findall(folded(name)))
+
+
+def _split_author(text: str) -> tuple[str | None, str]:
+    """Read "Author - Title", where no folder names the author."""
+    first, *rest = _DASH.split(text, maxsplit=1)
+    is_name = (
+        rest
+        and rest[0]
+        and 1 < len(first.split()) <= 5
+        and not re.search(r"[0-9#]|^the ", first.lower())
+    )
+    return (first, rest[0]) if is_name else (None, text)
+
+
+def _split_number(text: str, series: str | None) -> tuple[str, float | None, str | None]:
+    for form in _NUMBERED:
+        if found := form.fullmatch(text):
+            return found["title"], _number(found["number"]), found.groupdict().get("series")
+    first, *rest = _DASH.split(text, maxsplit=1)
+    if series and rest and rest[0]:
+        name, _, number = first.rpartition(" ")
+        if squashed(first) == squashed(series):
+            return rest[0], None, None
+        if squashed(name) == squashed(series) and re.fullmatch(_NUMBER, number):
+            return rest[0], float(number), None
+    closing = _CLOSING_VOLUME.search(text)
+    return text, float(closing["number"]) if closing else None, None
+
+
+def _number(text: str) -> float | None:
+    return float(text) if text[0].isdigit() else number_of(text)

@@ -1,0 +1,108 @@
+"""A comic library: series folders, the publishers that group them, and loose volumes."""
+
+import re
+
+from shelflist_events.items import Description
+from shelflist_naming.dated import split_year
+from shelflist_naming.files import File, files_of, has_file, holds
+from shelflist_naming.layout import Layout
+from shelflist_naming.model import Folder, Item, Placement
+from shelflist_naming.numerals import number_text
+from shelflist_naming.release import YEAR
+from shelflist_naming.shelves import is_shelf
+from shelflist_naming.sidecars import Neighbours
+from shelflist_naming.titles import without_group
+from shelflist_naming.volumes import read_volume, volume_of_folder
+from shelflist_naming.words import composed, shown, spaced, squashed, word_set
+
+_SECTIONS = word_set(
+    "specials special annuals annual extras volumes chapters issues tpb tpbs variants"
+)
+_PLAIN_ARCHIVES = word_set("zip rar 7z")
+# Mylar writes a series' first year as its volume: "Series v2016".
+_YEAR_AS_VOLUME = re.compile(rf"(?:^| )\(?(?:v|vol\.? ?|volume )(?P<year>{YEAR})\)?", re.IGNORECASE)
+_CLOSING_TAGS = re.compile(
+    r"(?: ?(?:\[[^\[\]]*\]|\((?:digital|complete|ongoing)[^()]*\).*| v[0-9]+-v?[0-9]+.*))+$",
+    re.IGNORECASE,
+)
+
+
+def place(layout: Layout, root: Folder) -> None:
+    _place_folder(layout, root, "", None, "")
+
+
+def _place_folder(
+    layout: Layout, folder: Folder, prefix: str, series: Item | None, section: str
+) -> None:
+    """Place a folder of `series`, or one whose files each name their own."""
+    neighbours = Neighbours(layout, series)
+    files = files_of(folder, prefix)
+    for file in filter(_is_volume, files):
+        placement = Placement(
+            path=file.path,
+            kind="document",
+            rule="volume of its folder's series" if series else "volume named by its file",
+            role="volume",
+            item=_volume_item(layout, file, series, section),
+        )
+        neighbours.add(file, placement)
+    for file in files:
+        if not _is_volume(file):
+            neighbours.place(file)
+    for child in folder.folders:
+        path, name = f"{prefix}{child.name}/", composed(child.name)
+        if series and _is_section(name):
+            _place_folder(layout, child, path, series, f"{section}{squashed(name)}/")
+        elif _is_series(child):
+            own = _series_item(layout, *_read_series(name, composed(folder.name)))
+            _place_folder(layout, child, path, own, "")
+        elif series and not holds(child, "document"):
+            neighbours.place_folder(child, path)
+        else:
+            _place_folder(layout, child, path, None, "")
+
+
+def _is_volume(file: File) -> bool:
+    return file.kind == "document" or file.extension in _PLAIN_ARCHIVES
+
+
+def _is_section(name: str) -> bool:
+    return squashed(name) in _SECTIONS or (
+        volume_of_folder(name) is not None and not split_year(name)[1]
+    )
+
+
+def _is_series(folder: Folder) -> bool:
+    if is_shelf(folder.name) and not has_file(folder, "series.json"):
+        return False
+    if any(map(_is_volume, files_of(folder, ""))):
+        return True
+    return any(_is_section(composed(child.name)) for child in folder.folders)
+
+
+def _read_series(name: str, parent_name: str) -> tuple[str, int | None]:
+    """Read a series' folder. One called "Volume 2 (2011)" is a run of the series above it."""
+    name = _CLOSING_TAGS.sub("", without_group(name)) if not split_year(name)[1] else name
+    year: int | None
+    if found := _YEAR_AS_VOLUME.search(name):
+        title, year = split_year(name[: found.start()])[0], int(found["year"])
+    else:
+        title, year = split_year(name) if "(" in name or "[" in name else (name, None)
+    if parent_name and (not title or volume_of_folder(title) is not None):
+        title = split_year(parent_name)[0]
+    title = _CLOSING_TAGS.sub("", title)
+    return spaced(title) or name, year
+
+
+def _series_item(layout: Layout, title: str, year: int | None) -> Item:
+    key = f"comic:{squashed(title)}|{year or ''}"
+    return layout.item("comic_series", key, Description(title=shown(title), year=year))
+
+
+def _volume_item(layout: Layout, file: File, series: Item | None, section: str) -> Item:
+    name = read_volume(file.stem, series.description.title if series else None)
+    series = series or _series_item(layout, name.series or name.text, None)
+    number = "" if name.number is None else number_text(name.number)
+    key = f"{series.key}/{squashed(section + name.text)}|{number}|{name.year or ''}"
+    description = Description(title=shown(name.subtitle or name.text), number=name.number)
+    return layout.item("comic_volume", key, description, series)

@@ -1,0 +1,61 @@
+"""The year and the format tags in the name of an album, a book or a comic series."""
+
+import re
+
+from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.words import any_of
+
+# Books are older than films.
+_ANY_YEAR = rf"(?:1[5-8][0-9]{{2}}|{YEAR})"
+_MONTH_AND_DAY = r"(?:[-.][0-9]{2}){0,2}"
+_BRACKETED_YEAR = re.compile(
+    rf" ?[(\[](?P<year>{_ANY_YEAR})(?:{_MONTH_AND_DAY}|[-–](?:{YEAR})?|, [^()\[\]]*)[)\]]"
+)
+_LEADING_YEAR = re.compile(rf"(?P<year>{YEAR}){_MONTH_AND_DAY}(?: [-–] |\. |[-_ ](?=[^\W\d_]))")
+_YEAR_BETWEEN_DASHES = re.compile(rf" [-–] (?P<year>{YEAR})(?= [-–] |$)")
+_BRACKETS = re.compile(r" ?(?:\((?P<round>[^()]*)\)|\[(?P<square>[^\[\]]*)\]|\{[^{}]*\})")
+_FORMAT = any_of(r"""
+    flac mp3 aac alac ape wav ogg opus dsd\d* m4[ab] lossless hi-?res v[02] [cv]br 320k? 256k? 192k?
+    \d{2,3}\s?k(?:bps)? (?:16|24|32)[\s-]?b(?:its?)? (?:16|24)[-_.]\d{2,3}(?:\.\d)? [\d.]+\s?khz
+    web cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook ebook
+    karaoke read-?aloud
+""")
+_ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)
+_ANY_FORMAT = re.compile(rf"{WORD_START}{_FORMAT}{WORD_END}|[0-9]{{4}}", re.IGNORECASE)
+_CLOSING_FORMAT = re.compile(r" (?:- |@)?(?:FLAC|MP3|320|320kbps|V0)$")
+
+
+def split_year(name: str) -> tuple[str, int | None]:
+    """Return a name without its year, which may stand first, last or between dashes."""
+    found = _BRACKETED_YEAR.search(name)
+    if found and found.start() and name[: found.start()].strip():
+        after = _BRACKETS.sub(lambda tag: tag[0] if tag["round"] else "", name[found.end() :])
+        return name[: found.start()].removesuffix(" -") + after, int(found["year"])
+    found = found or _LEADING_YEAR.match(name) or _YEAR_BETWEEN_DASHES.search(name)
+    if not found:
+        return name, None
+    rest = (name[: found.start()] + name[found.end() :]).lstrip(" -–")
+    return (rest, int(found["year"])) if rest else (name, None)
+
+
+def without_formats(name: str) -> str:
+    """Return a name without "[FLAC]", "(Unabridged)", "{catalog number}" and the like."""
+    name = _CLOSING_FORMAT.sub("", name)
+    return _BRACKETS.sub(_unless_format, name).strip() or name
+
+
+def is_format(name: str) -> bool:
+    return bool(_ONLY_FORMATS.fullmatch(name))
+
+
+def _unless_format(tag: re.Match[str]) -> str:
+    if _BRACKETED_YEAR.fullmatch(tag[0]):
+        return tag[0]
+    if tag["round"] is not None:
+        return "" if is_format(tag["round"]) else tag[0]
+    return "" if tag["square"] is None or _ANY_FORMAT.search(tag["square"]) else tag[0]
+
+
+def person_name(folder_name: str) -> str:
+    """Return the name of an artist's or author's folder, without the year of birth."""
+    return _BRACKETED_YEAR.sub("", folder_name).strip() or folder_name
