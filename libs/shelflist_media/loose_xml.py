@@ -11,6 +11,7 @@ from lxml import etree
 from shelflist_media.errors import BadMediaError
 
 MAX_DEPTH = 200
+MAX_TAGS = 100_000
 
 _NAME = r"(?:[a-z_][\w.-]*+:)?(?P<name>[a-z_][\w.-]*+)"
 _TOKEN = re.compile(
@@ -71,6 +72,10 @@ def parse_loosely(text: str) -> etree._Element:
         raise BadMediaError(
             "It defines XML entities, which are never expanded. "
             "Remove its DOCTYPE and write the text out in full."
+        )
+    if text.count("<") > MAX_TAGS:
+        raise BadMediaError(
+            f"It is not well-formed XML, and has more than {MAX_TAGS:,} tags. Export it again."
         )
     text = _NOT_XML.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     pieces = _pieces(_CUT_TAG.sub("", text))

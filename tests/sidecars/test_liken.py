@@ -108,7 +108,7 @@ ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("files:\n\t- a", "on line 2"),
+        ("files:\n\t- a", r"on line 2, '\\t- a'"),
         ("just words", "Expected `object`"),
         ("files: [{path: a}]", "missing required field `at`"),
         ("files: [{path: a, at: 03/04/2026}]", "'03/04/2026' is not a time"),

@@ -316,6 +316,7 @@ def test_a_long_cast_is_cut_and_the_director_stays():
         (b" " * (MAX_NFO_BYTES + 1), "larger than 2 MiB"),
         (b'<?xml version="1.0"?>\n<movie><title>Hal', "cut short"),
         (b"<movie>" + b"<a>" * 5000 + b"</a>" * 5000 + b"</movie>", "nest more than"),
+        (b"<" * 100_001, "more than 100,000 tags"),
         (b"<movie/>" * 201, "more than 200 items"),
         (b'<!DOCTYPE m [<!ENTITY a "x"><!ENTITY b "&a;&a;">]><movie>&b;</movie>', "entities"),
     ],

@@ -33,8 +33,7 @@ def load_yaml(name: str, contents: bytes, shape: type[Shape]) -> Shape:
         _check_structure(name, text)
         return msgspec.convert(yaml.load(text, _TextLoader) or {}, shape, strict=False)
     except yaml.MarkedYAMLError as error:
-        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise malformed(name, f"{error.problem}{line}") from error
+        raise malformed(name, f"{error.problem}{_place(error, text)}") from error
     except (yaml.YAMLError, msgspec.ValidationError, UnicodeError) as error:
         raise malformed(name, str(error)) from error
 
@@ -49,6 +48,15 @@ def malformed(name: str, cause: str) -> BadMediaError:
         f"Cannot read {clean_name(name)}: {clean_name(cause, 300)}. "
         "Correct the file, or remove it so that liken writes it again."
     )
+
+
+def _place(error: yaml.MarkedYAMLError, text: str) -> str:
+    """Quote the line at fault, so that a tab or a no-break space in it shows."""
+    if error.problem_mark is None:
+        return ""
+    index = error.problem_mark.line
+    line = "".join(text.splitlines()[index : index + 1])
+    return f" on line {index + 1}, {line[:60]!r}"
 
 
 def _check_structure(name: str, text: str) -> None:

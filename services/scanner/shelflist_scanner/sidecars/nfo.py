@@ -39,7 +39,8 @@ _RELEASE_DATE_TAGS = ("premiered", "originalreleasedate", "releasedate", "publis
 # Kodi exports an unset date as the start of Unix time, less a second.
 _UNSET_DATE = "1969-12-31"
 _RUNTIME = re.compile(
-    r"(?:(0?[0-9]|[0-9]{2}(?= ?h|:[0-9]+:)) ?(?:h[a-z]*|:) ?)?(?:([0-9]{1,4})(?:[.,:][0-9]+)? ?(?:m[a-z]*\.?)?)?",
+    r"(?:(0?[0-9]|[0-9]{2}(?= ?h|:[0-9]+:)) ?(?:h[a-z]*|:) ?)?"  # Hours; 95:10 has none.
+    r"(?:([0-9]{1,4})(?:[.,:][0-9]+)? ?(?:m[a-z]*\.?)?)?",
     re.IGNORECASE,
 )
 _CERTIFICATION_LABEL = re.compile(r"^(?:[^:/]+:)?\s*(?:Rated\s+)?", re.IGNORECASE)
