@@ -20,6 +20,17 @@ class Account:
     def __init__(self) -> None:
         self._other = _unprivileged() if os.geteuid() == 0 else None
 
+    @staticmethod
+    def check_named() -> None:
+        """initdb looks its user up, and a container's user often has a number but no name."""
+        try:
+            pwd.getpwuid(os.geteuid())
+        except KeyError:
+            raise ServerError(
+                f"PostgreSQL cannot create the catalog as user {os.geteuid()}, who has no name. "
+                "Add the user to /etc/passwd, or set SHELFLIST_DATABASE_URL."
+            ) from None
+
     def give(self, descriptor: int) -> None:
         if self._other:
             os.fchown(descriptor, self._other.pw_uid, self._other.pw_gid)

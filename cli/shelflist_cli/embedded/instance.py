@@ -5,7 +5,7 @@ fails, the body is interrupted likewise and the context raises the ShelflistErro
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -47,9 +47,12 @@ def own_instance(
     command: HostCommand = run_services,
 ) -> Iterator[Supervisor]:
     """Run the directory's instance, as `up` does, once other commands have finished with it."""
-    with _take_part(
-        data_dir, outside_nats_url, outside_database_url, hosts, command, owner=True
-    ) as supervisor:
+    with (
+        _take_part(
+            data_dir, outside_nats_url, outside_database_url, hosts, command, owner=True
+        ) as supervisor,
+        suppress(KeyboardInterrupt),
+    ):  # Being stopped is how `up` ends well.
         yield supervisor
 
 

@@ -37,10 +37,9 @@ class Nats(Server):
     def _is_ready(self) -> bool:
         """It greets clients once JetStream has recovered, and the greeting names the server."""
         try:
-            with (
-                socket.create_connection((LOOPBACK, self.port), timeout=1) as connection,
-                connection.makefile("rb") as greeting,
-            ):
+            with socket.socket() as connection, connection.makefile("rb") as greeting:
+                connection.settimeout(1)
+                connection.connect((LOOPBACK, self.port))
                 return self._tag.encode() in greeting.readline(4096)
         except OSError:
             return False

@@ -94,6 +94,7 @@ class Postgres(Server):
 
     def _create_cluster(self, initdb: Path, account: Account, lock: int, log: int) -> None:
         """Build under another name, so that a cluster is either whole or absent."""
+        account.check_named()
         draft = self.folder / "cluster.new"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()

@@ -117,15 +117,18 @@ class Server(ABC):
         return True
 
     def _has_processes(self) -> bool:
-        with closing(Lock(self._lock_path)) as lock:
-            return not lock.try_acquire()
+        try:
+            with closing(Lock(self._lock_path)) as lock:
+                return not lock.try_acquire()
+        except FileNotFoundError:  # The data directory was deleted meanwhile.
+            return False
 
     def _signal_tagged(self, how: signal.Signals) -> None:
         import psutil  # Only needed after a crash or a hand-over.
 
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                named = process.name() == self.program.executable
+                named = process.name().startswith(self.program.executable)
                 if named and self._tag in " ".join(process.cmdline()):
                     process.send_signal(how)
 

@@ -8,7 +8,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class StopSignals:
-    """Interrupts once, so that a second signal cannot cut the clean-up short."""
+    """Interrupts until disarmed, so that a second signal cannot cut the clean-up short."""
 
     def __init__(self) -> None:
         self._armed = True
@@ -33,7 +33,6 @@ class StopSignals:
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
         if not self._armed:
             return
-        self._armed = False
         # Inside asyncio.run, the handler of SIGINT cancels the main task in good order.
         handler = signal.getsignal(signal.SIGINT)
         if not callable(handler):

@@ -1,0 +1,116 @@
+"""`shelflist doctor`: whether this machine has what Shelflist needs, and how to get the rest."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from shelflist_cli.embedded.directory import check_owner
+from shelflist_cli.embedded.errors import DataDirectoryError
+from shelflist_cli.embedded.programs import NATS_SERVER, POSTGRESQL, Package, Program, version_of
+
+TESSERACT = Program(name="Tesseract", apt="tesseract-ocr", brew="tesseract", executable="tesseract")
+LANGUAGES = Package(name="OCR languages", apt="tesseract-ocr-eng", brew="tesseract-lang")
+LIBARCHIVE = Package(name="libarchive", apt="libarchive-tools", brew="libarchive")
+_LEAST_FREE_BYTES = 200_000_000  # An empty catalog with its write-ahead log, and room to start.
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Literal["ok", "optional", "problem"]
+    subject: str
+    detail: str
+
+
+def run(arguments: argparse.Namespace) -> int:
+    findings = [
+        Finding("ok", "Python", _dotted(sys.version_info[:3])),
+        _server(NATS_SERVER, "SHELFLIST_NATS_URL"),
+        _server(POSTGRESQL, "SHELFLIST_DATABASE_URL"),
+        *_tesseract(),
+        _libarchive(),
+        _data_directory(arguments.data.absolute()),
+    ]
+    for finding in findings:
+        print(f"{finding.verdict:<9}{finding.subject:<16}{finding.detail}")
+    return int(any(finding.verdict == "problem" for finding in findings))
+
+
+def _server(program: Program, outside_variable: str) -> Finding:
+    if os.environ.get(outside_variable):
+        return Finding("ok", program.name, f"not needed, since {outside_variable} is set")
+    remedy = f"Install it with: {program.install_command}"
+    path = program.find()
+    if path is None:
+        return Finding("problem", program.name, f"missing. {remedy}")
+    version = version_of(path)
+    found = f"{_dotted(version) or 'unknown version'} at {path}"
+    if version < program.floor:
+        needed = f"{_dotted(program.floor)} or newer is needed"
+        return Finding("problem", program.name, f"{found}, but {needed}. {remedy}")
+    return Finding("ok", program.name, found)
+
+
+def _tesseract() -> Iterator[Finding]:
+    purpose = "to turn picture subtitles into text"
+    path = TESSERACT.find()
+    if path is None:
+        yield _optional(TESSERACT, purpose)
+        return
+    yield Finding("ok", TESSERACT.name, f"{_dotted(version_of(path))} at {path}")
+    reply = subprocess.run([path, "--list-langs"], capture_output=True, text=True, check=False)
+    # After a heading; "osd" finds a page's orientation and is no language.
+    languages = [name for name in reply.stdout.splitlines()[1:] if name != "osd"]
+    if languages:
+        yield Finding("ok", LANGUAGES.name, ", ".join(languages))
+    else:
+        yield _optional(LANGUAGES, purpose)
+
+
+def _libarchive() -> Finding:
+    try:
+        from libarchive import ffi
+    except (OSError, AttributeError, TypeError):  # How the binding fails without its library.
+        return _optional(LIBARCHIVE, "to read RAR and 7z comics")
+    number = ffi.version_number()
+    version = number // 1_000_000, number // 1000 % 1000, number % 1000
+    return Finding("ok", LIBARCHIVE.name, _dotted(version))
+
+
+def _optional(package: Package, purpose: str) -> Finding:
+    detail = f"missing, and needed {purpose}. Install it with: {package.install_command}"
+    return Finding("optional", package.name, detail)
+
+
+def _data_directory(data_dir: Path) -> Finding:
+    try:
+        free = _free_bytes_if_usable(data_dir)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        return Finding("problem", "Data directory", str(DataDirectoryError(data_dir, cause)))
+    except DataDirectoryError as error:
+        return Finding("problem", "Data directory", str(error))
+    return Finding("ok", "Data directory", f"{data_dir}, {free / 1e9:.1f} GB free")
+
+
+def _free_bytes_if_usable(data_dir: Path) -> int:
+    """Try out the directory, or the folder it would be made in, and leave nothing behind."""
+    check_owner(data_dir)
+    nearest = next(path for path in (data_dir, *data_dir.parents) if path.exists())
+    with tempfile.TemporaryDirectory(dir=nearest) as trial:
+        if os.stat(trial).st_mode & 0o077:
+            raise DataDirectoryError(data_dir, "its file system cannot keep a folder private")
+    free = shutil.disk_usage(nearest).free
+    if free < _LEAST_FREE_BYTES:
+        raise DataDirectoryError(data_dir, f"only {free // 1_000_000} MB are free")
+    return free
+
+
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
