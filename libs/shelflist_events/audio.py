@@ -1,16 +1,12 @@
 """The job that reads an audio file's tags and stream."""
 
+from typing import Literal
+
 from shelflist_events.base import Record
 from shelflist_events.items import Description
+from shelflist_events.video import Chapter
 
-MAX_CHAPTERS = 1_000
-MAX_CHAPTER_TITLE_CHARS = 150
-
-
-class AudioChapter(Record, frozen=True):
-    start_ms: int
-    end_ms: int
-    title: str | None = None
+AudioRole = Literal["track", "book", "chapter"]
 
 
 class ReplayGain(Record, frozen=True):
@@ -45,6 +41,6 @@ class AudioProbe(Record, frozen=True, kw_only=True):
     part: BookPart | None = None
     is_compilation: bool = False
     replay_gain: ReplayGain | None = None
-    chapters: tuple[AudioChapter, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
     has_cover: bool = False
     warning: str | None = None

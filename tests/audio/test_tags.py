@@ -11,8 +11,9 @@ from shelflist_analyzer.audio.describe import describe_audiobook, describe_track
 from shelflist_analyzer.audio.formats import open_audio
 from shelflist_analyzer.audio.pictures import embedded_pictures
 from shelflist_analyzer.audio.probe import probe_audio
-from shelflist_events.audio import AudioChapter, BookPart, ReplayGain
+from shelflist_events.audio import BookPart, ReplayGain
 from shelflist_events.items import Credit, Description
+from shelflist_events.video import Chapter
 from shelflist_media.blame import blaming_contents
 from shelflist_media.errors import BadMediaError
 from tests.support.audio import tone, with_id3, write_audio
@@ -31,9 +32,9 @@ TWO_CHAPTERS = "".join(
 
 @pytest.fixture
 def probe(tmp_path):
-    def probe(name, contents, is_book=False):
+    def probe(name, contents, role="track"):
         (tmp_path / name).write_bytes(contents)
-        return probe_audio(tmp_path / name, is_book=is_book)
+        return probe_audio(tmp_path / name, role)
 
     return probe
 
@@ -64,7 +65,7 @@ def test_every_format_gives_the_same_description(tmp_path, extension, codec):
         replaygain_track_gain="-6.50 dB",
         replaygain_track_peak="0.98",
     )
-    found = probe_audio(path, is_book=False)
+    found = probe_audio(path, "track")
     assert found.description == Description(
         title="Södra Vägen",
         year=2011,
@@ -131,7 +132,7 @@ def test_older_id3_versions_are_read(probe):
 
 def test_a_nul_in_a_tag_is_cleaned(tmp_path):
     path = write_audio(tmp_path / "a.flac", title="Low\0 Water\x1b", artist="\0", album=" ")
-    assert probe_audio(path, is_book=False).description == Description(title="Low Water")
+    assert probe_audio(path, "track").description == Description(title="Low Water")
 
 
 @pytest.mark.parametrize(
@@ -152,6 +153,16 @@ def test_artists_become_credits(artist, artists, expected):
     track = describe_track({"artist": artist} | ({"artists": artists} if artists else {}))
     assert [(credit.name, credit.part) for credit in track.credits] == expected
     assert track.artist_text == ", ".join(artist)
+
+
+def test_a_compilation_without_an_album_artist_is_by_various_artists():
+    track = describe_track(fields(compilation="1"))
+    assert track.credits == (Credit("Various Artists", "album_artist"),)
+
+
+@pytest.mark.parametrize(("is_whole", "title"), [(True, "Reed"), (False, None)])
+def test_only_a_whole_books_title_tag_names_the_book(is_whole, title):
+    assert describe_audiobook(fields(title="Reed"), is_whole=is_whole)[0].title == title
 
 
 def test_ids_are_not_guessed_for_a_shared_credit():
@@ -190,9 +201,7 @@ def test_gains_are_on_one_scale_and_never_nan():
 
 def test_an_audiobooks_tags_describe_the_book_and_the_part():
     tags = fields(album="Reed (Unabridged)", title="Dawn", artist="Mina", composer="Ina")
-    book, part = describe_audiobook(
-        tags | fields(tracknumber="3", series="Fen", **{"series-part": "2"})
-    )
+    book, part = describe_audiobook(tags | fields(tracknumber="3", series="Fen", **{"series-part": "2"}), is_whole=False)
     assert book == Description(
         title="Reed",
         number=2,
@@ -206,9 +215,9 @@ def test_an_audiobooks_tags_describe_the_book_and_the_part():
     "encoding", [("mp3",), ("m4b",), ("m4b", "-movflags", "disable_chpl"), ("opus",), ("mka",)]
 )
 def test_chapters(probe, encoding):
-    found = probe(f"a.{encoding[0]}", tone(*encoding, metadata=TWO_CHAPTERS), is_book=True)
-    last = AudioChapter(400, found.stream.duration_ms, "Dégel")
-    assert found.chapters == (AudioChapter(0, 400, "Frost"), last)
+    found = probe(f"a.{encoding[0]}", tone(*encoding, metadata=TWO_CHAPTERS), "book")
+    last = Chapter(title="Dégel", start_ms=400, end_ms=found.stream.duration_ms)
+    assert found.chapters == (Chapter(title="Frost", start_ms=0, end_ms=400), last)
 
 
 def test_the_front_cover_comes_first(tmp_path):
@@ -221,7 +230,7 @@ def test_the_front_cover_comes_first(tmp_path):
 def test_a_half_copied_m4b_is_an_error(probe, options):
     whole = tone("m4b", *options)
     with pytest.raises(BadMediaError, match="cut short"):
-        probe("a.m4b", whole[: len(whole) // 2], is_book=True)
+        probe("a.m4b", whole[: len(whole) // 2], "book")
 
 
 @pytest.mark.parametrize("extension", ["mp3", "wav"])

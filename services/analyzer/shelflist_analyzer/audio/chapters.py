@@ -8,7 +8,7 @@ from typing import Any
 from mutagen import id3, mp4
 
 from shelflist_analyzer.audio.formats import Audio
-from shelflist_events.audio import MAX_CHAPTER_TITLE_CHARS, MAX_CHAPTERS, AudioChapter
+from shelflist_events.video import MAX_CHAPTERS, MAX_TITLE_CHARS, Chapter
 from shelflist_events.text import clean_name
 
 Mark = tuple[float, str]  # Seconds from the start, and a title.
@@ -26,12 +26,12 @@ def chapter_marks(audio: Audio) -> list[Mark]:
     return _comment_marks(audio.tags) if isinstance(audio.tags, list) else []
 
 
-def to_chapters(marks: Iterable[Mark], duration_ms: int | None) -> tuple[AudioChapter, ...]:
+def to_chapters(marks: Iterable[Mark], duration_ms: int | None) -> tuple[Chapter, ...]:
     """Order the marks that fall within the file. Each chapter ends where the next begins."""
     end = duration_ms or 0
     titles = {round(start * 1000): title for start, title in marks if 0 <= start * 1000 < end - 1}
     return tuple(
-        AudioChapter(start, stop, clean_name(titles[start], MAX_CHAPTER_TITLE_CHARS) or None)
+        Chapter(title=clean_name(titles[start], MAX_TITLE_CHARS) or None, start_ms=start, end_ms=stop)
         for start, stop in pairwise([*sorted(titles)[:MAX_CHAPTERS], end])
     )
 

@@ -6,6 +6,7 @@ from shelflist_analyzer.audio.fields import Fields
 from shelflist_events.items import MAX_LIST_ENTRIES, MAX_PERSON_CHARS, Credit, Part
 from shelflist_events.text import fold_name
 from shelflist_media.provider_ids import valid_ids
+from shelflist_naming.albums import VARIOUS_ARTISTS
 from shelflist_naming.artists import split_artists
 
 _Named = list[tuple[str, Part]]
@@ -17,6 +18,8 @@ def track_credits(fields: Fields) -> tuple[Credit, ...]:
     """Return the performers, primary first, then the album's artists and the composers."""
     performers = _performers(fields.get("artist", []), fields.get("artists", []))
     headliners = _performers(fields.get("albumartist", []), fields.get("albumartists", []))
+    if not headliners and is_compilation(fields):
+        headliners = [(VARIOUS_ARTISTS, "artist")]
     return (
         *_credit(performers, fields.get("musicbrainz_artistid", [])),
         *(
@@ -36,6 +39,10 @@ def book_credits(fields: Fields) -> tuple[Credit, ...]:
         *_credit([(name, "author") for name in authors], []),
         *_credit([(name, "narrator") for name in narrators], []),
     )
+
+
+def is_compilation(fields: Fields) -> bool:
+    return "compilation" in fields and fields["compilation"][0].lower() in ("1", "true", "yes")
 
 
 def _performers(displayed: list[str], listed: list[str]) -> _Named:

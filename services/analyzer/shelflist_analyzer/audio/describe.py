@@ -47,15 +47,16 @@ def describe_track(fields: Fields) -> Description:
     )
 
 
-def describe_audiobook(fields: Fields) -> tuple[Description, BookPart]:
+def describe_audiobook(fields: Fields, *, is_whole: bool) -> tuple[Description, BookPart]:
     """The album tag names the book, and the title tag this file's part of it."""
     album, disc = _album_and_disc(fields)
+    title = album or (_first(fields, "title") if is_whole else None)
     year, date = _released(fields)
     is_tagged_series = "series" in fields
     place = _first(fields, "series-part" if is_tagged_series else "movement") or ""
     series = _first(fields, "series" if is_tagged_series else "movementname")
     book = Description(
-        title=album and _UNABRIDGED.sub("", album),
+        title=title and _UNABRIDGED.sub("", title),
         plot=_first(fields, "synopsis") or _first(fields, "description"),
         year=year,
         date=date,
@@ -68,10 +69,6 @@ def describe_audiobook(fields: Fields) -> tuple[Description, BookPart]:
         provider_ids=_provider_ids(fields),
     )
     return book, BookPart(_first(fields, "title"), disc, _position(fields, "tracknumber"))
-
-
-def is_compilation(fields: Fields) -> bool:
-    return "compilation" in fields and fields["compilation"][0].lower() in ("1", "true", "yes")
 
 
 def replay_gain(fields: Fields) -> ReplayGain | None:

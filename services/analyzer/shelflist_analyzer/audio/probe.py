@@ -7,16 +7,16 @@ from typing import BinaryIO, NamedTuple
 from mutagen import aiff, mp4, wave
 
 from shelflist_analyzer.audio.chapters import Mark, chapter_marks, to_chapters
+from shelflist_analyzer.audio.credits import is_compilation
 from shelflist_analyzer.audio.describe import (
     describe_audiobook,
     describe_track,
-    is_compilation,
     replay_gain,
 )
 from shelflist_analyzer.audio.fields import WANTED_FRAMES, Fields, read_fields
 from shelflist_analyzer.audio.formats import Audio, describe_stream, open_audio
 from shelflist_analyzer.audio.pictures import has_picture
-from shelflist_events.audio import AudioProbe, AudioStream
+from shelflist_events.audio import AudioProbe, AudioRole, AudioStream
 from shelflist_media.blame import blaming_contents
 from shelflist_media.errors import BadMediaError
 
@@ -33,10 +33,14 @@ class _Contents(NamedTuple):
     warning: str | None = None
 
 
-def probe_audio(path: Path, *, is_book: bool) -> AudioProbe:
+def probe_audio(path: Path, role: AudioRole) -> AudioProbe:
+    is_book = role != "track"
     with path.open("rb") as file, blaming_contents(_UNREADABLE):
         fields, stream, marks, has_cover, warning = _read(file, is_book)
-    description, part = describe_audiobook(fields) if is_book else (describe_track(fields), None)
+    if is_book:
+        description, part = describe_audiobook(fields, is_whole=role == "book")
+    else:
+        description, part = describe_track(fields), None
     return AudioProbe(
         description=description,
         stream=stream,
