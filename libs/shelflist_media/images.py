@@ -65,10 +65,8 @@ def open_picture(source: Path | bytes, longest_side: int) -> Picture:
                 f"need over {MAX_DECODING_BYTES // 10**6} MB. Save a smaller copy."
             )
         original.load()
-        image, orientation = _reduce(original, longest_side), _orientation(original)
-        fitted = _fit(original.size, longest_side)
-        original.close()
-    image = image.resize(fitted, Image.Resampling.BICUBIC)
+        orientation = _orientation(original)
+        image = _shrink(original, longest_side)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     if orientation in _SIDEWAYS:
@@ -122,8 +120,8 @@ def _decoding_bytes(drafted: Image.Image, full_pixels: int) -> float:
     return canvas + 2 * full_pixels * sum(samples) / max(samples)
 
 
-def _reduce(original: Image.Image, longest_side: int) -> Image.Image:
-    """Convert and reduce band by band, so that there is never a second full-size copy."""
+def _shrink(original: Image.Image, longest_side: int) -> Image.Image:
+    """Convert and reduce band by band, so that there is no second full-size copy. Closes it."""
     width, height = original.size
     mode = "RGBA" if original.has_transparency_data else "RGB"
     factor = min(_MAX_REDUCTION, max(1, max(width, height) // longest_side))
@@ -132,7 +130,9 @@ def _reduce(original: Image.Image, longest_side: int) -> Image.Image:
     for top in range(0, height, rows):
         band = original.crop((0, top, width, min(top + rows, height)))
         reduced.paste(_to_eight_bits(band).convert(mode).reduce(factor), (0, top // factor))
-    return reduced
+    original.close()
+    whole = (0, 0, width / factor, height / factor)  # The last row and column cover less.
+    return reduced.resize(_fit((width, height), longest_side), Image.Resampling.BICUBIC, whole)
 
 
 def _to_eight_bits(band: Image.Image) -> Image.Image:
