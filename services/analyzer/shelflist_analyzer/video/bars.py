@@ -1,0 +1,110 @@
+"""Black bars: how deep they are in one frame, and what many frames agree on."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shelflist_events.video import Rectangle
+
+Luma = NDArray[np.unsignedinteger[Any]]
+
+# Brightness above black, in 8-bit steps.
+_BLACK_DRIFT = 2  # How far an encoder may lift a bar.
+_LIT_MEAN = 1.0  # A line this bright on average is picture, however dark the scene...
+_LIT_PEAK = 40  # ...and so is one with a star or a burnt-in subtitle.
+_LIT_PIXEL = 3
+_GRAIN_ERRORS = 4  # Standard errors that grain in a bar may add to a line's mean.
+
+_STRAIGHT_SHARE = 0.4  # An edge is straight when this much of the line behind it is lit.
+_RINGING_PX = 16  # Compression smears an edge across one block...
+_RINGING_SHARE = 1 / 6  # ...but only faintly.
+_SAME_EDGE_PX = 4
+_SLIVER_PX = 2
+_STRIDE = 4
+_OUTER_LINES = 3
+
+_FEWEST_WITNESSES = 2
+_SMALLEST_AREA = 0.4  # 2.39:1 boxed inside 4:3 inside 16:9 leaves 42%.
+_DEEPEST_LONE_BAR = 0.05
+
+
+class Bar(NamedTuple):
+    depth: int
+    straight: bool  # False when the picture merely fades into darkness there.
+
+
+class Bars(NamedTuple):
+    left: Bar
+    right: Bar
+    top: Bar
+    bottom: Bar
+
+    @property
+    def are_absent(self) -> bool:
+        return all(bar.depth <= _SLIVER_PX for bar in self)
+
+
+def measure_bars(luma: Luma, black: int, step: int) -> Bars | None:
+    """Measure one frame, or return None for a black one. `step` is one 8-bit level."""
+    sides = (luma.T, luma.T[::-1], luma, luma[::-1])
+    bars = [bar for lines in sides if (bar := _measure(lines, black, step))]
+    return Bars(*bars) if len(bars) == len(sides) else None
+
+
+def _measure(lines: Luma, black: int, step: int) -> Bar | None:
+    """Measure the bar that `lines` begin with."""
+    sparse = lines[:, ::_STRIDE]
+    means = sparse.mean(axis=1, dtype=np.float32) / step
+    floor = float(np.median(means[:_OUTER_LINES]))
+    if floor > black + _BLACK_DRIFT:
+        return Bar(0, straight=True)
+    glow = np.abs(means - floor)  # Crushed shadows can be blacker than a bar.
+    grain = sparse[:_OUTER_LINES].std() / step / np.sqrt(sparse.shape[1])
+    lit = (glow > _LIT_MEAN + _GRAIN_ERRORS * grain) | (
+        lines.max(axis=1) / step > floor + _LIT_PEAK
+    )
+    if not lit.any():
+        return None
+    depth = int(lit.argmax())
+    if depth:
+        depth += _ringing(glow[depth : depth + _RINGING_PX + 1])
+    behind = lines[min(depth + 1, len(lines) - 1)] / step
+    lit_share = np.mean(np.abs(behind - floor) >= _LIT_PIXEL)
+    return Bar(depth, straight=bool(lit_share >= _STRAIGHT_SHARE))
+
+
+def _ringing(glow: NDArray[np.floating[Any]]) -> int:
+    """Return how many of these lines are only the faint echo of an edge behind them."""
+    brightest_before = np.maximum(np.maximum.accumulate(glow)[:-1], _LIT_MEAN)
+    steps = np.flatnonzero(glow[1:] * _RINGING_SHARE > brightest_before)
+    return int(steps[0]) + 1 if len(steps) else 0
+
+
+def agreed_picture(frames: Sequence[Bars], width: int, height: int) -> Rectangle | None:
+    """Return the rectangle that holds all picture seen, unless it is the frame or is in doubt."""
+    if not frames:
+        return None
+    lefts, rights, tops, bottoms = zip(*frames, strict=True)
+    left, right = _agreed_pair(lefts, rights, width)
+    top, bottom = _agreed_pair(tops, bottoms, height)
+    picture = Rectangle(width - left - right, height - top - bottom, left, top)
+    share = picture.width * picture.height / (width * height)
+    return picture if _SMALLEST_AREA <= share < 1 else None
+
+
+def _agreed_pair(near: Sequence[Bar], far: Sequence[Bar], span: int) -> tuple[int, int]:
+    first, second = (min(bar.depth for bar in side) for side in (near, far))
+    # A side without a straight edge, as under subtitles, is believed as far as its opposite.
+    certain = max(first * _is_certain(near, first), second * _is_certain(far, second))
+    first, second = min(first, certain), min(second, certain)
+    is_lone = min(first, second) <= _SLIVER_PX and certain > span * _DEEPEST_LONE_BAR
+    if is_lone or certain <= _SLIVER_PX:
+        return 0, 0
+    return first - first % 2, second - second % 2  # Chroma comes in pairs of pixels.
+
+
+def _is_certain(side: Sequence[Bar], shallowest: int) -> bool:
+    edges = [bar.depth for bar in side if bar.straight]
+    return len(edges) >= _FEWEST_WITNESSES and min(edges) <= shallowest + _SAME_EDGE_PX

@@ -1,0 +1,1 @@
+"""Embedded subtitles, as UTF-8 SRT."""
