@@ -16,7 +16,8 @@ from shelflist_media.errors import BadMediaError
 # name other files and hosts, whatever the extension says.
 _SELF_CONTAINED = (
     "matroska,mov,avi,mpegts,mpeg,asf,flv,ogg,rm,wtv,mxf,nut,nsv,nuv,dv,ivf,ty,pva,"
-    "mpegvideo,m4v,h264,hevc,vc1,obu,mp3,flac,wav,aac,ac3,eac3,dts"
+    "mpegvideo,m4v,h264,hevc,vc1,obu,"
+    "mp3,flac,wav,aac,ac3,eac3,dts,dtshd,truehd,aiff,au,caf,w64,amr,aa,shn"
 )
 _LOCAL = {"protocol_whitelist": "none"}
 _REMOTE = {

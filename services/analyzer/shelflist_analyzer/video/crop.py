@@ -42,7 +42,7 @@ def _bars_of(frame: VideoFrame) -> Bars | None:
     if not _PLANAR_LUMA.fullmatch(frame.format.name):
         frame = frame.reformat(format="yuv420p", dst_color_range=ColorRange.MPEG)
     plane, bits = frame.planes[0], frame.format.components[0].bits
-    samples = np.frombuffer(memoryview(plane), np.uint8 if bits == 8 else np.uint16)
+    samples = np.frombuffer(memoryview(plane), "u1" if bits == 8 else "<u2")
     luma = samples.reshape(frame.height, -1)[:, : frame.width]
     black = 0 if frame.color_range == ColorRange.JPEG else _VIDEO_BLACK
     return measure_bars(luma, black, step=1 << bits - 8)

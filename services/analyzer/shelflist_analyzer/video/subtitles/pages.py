@@ -66,7 +66,7 @@ def _ink(bitmap: BitmapSubtitle, palette: tuple[Shades, Shades]) -> Shades | Non
     opacity /= opacity.max()  # A fade begins almost transparent.
     if _is_dark_on_light(brightness, opacity > 0.5):
         brightness = 1 - brightness
-    ink = brightness * opacity
+    ink: Shades = brightness * opacity
     if ink.max() < _FAINTEST:
         ink = opacity  # Dark letters with no outline.
     return np.asarray(ink / ink.max())
