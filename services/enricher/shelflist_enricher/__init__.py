@@ -1,0 +1,1 @@
+"""Asks metadata providers what the catalog's items are."""

@@ -1,0 +1,1 @@
+"""MusicBrainz: artists and albums, whose covers are at the Cover Art Archive."""

@@ -1,0 +1,75 @@
+"""The providers as the settings describe them, over one wire."""
+
+from collections.abc import Callable
+from functools import cache
+
+from shelflist_enricher.findings import Finding
+from shelflist_enricher.musicbrainz.finder import MusicBrainz
+from shelflist_enricher.openlibrary.finder import OpenLibrary
+from shelflist_enricher.tmdb.client import TmdbClient, credentials
+from shelflist_enricher.tmdb.seasons import find_season
+from shelflist_enricher.tmdb.titles import TitleInquiry
+from shelflist_enricher.web.pacing import Pace
+from shelflist_enricher.web.site import Site
+from shelflist_enricher.web.wire import Wire
+from shelflist_enricher.wikimedia.finder import Wikimedia
+from shelflist_events.enrichment import Clues
+from shelflist_runtime.provider_settings import ProviderSettings
+
+# TMDB's pictures come from a content network, which its limit does not cover.
+_PICTURES_PER_TMDB_REQUEST = 10
+
+
+class Providers:
+    def __init__(
+        self, settings: ProviderSettings, wire: Wire, make_pace: Callable[[str, float], Pace]
+    ) -> None:
+        pace = cache(make_pace)
+
+        def site(base_url: str, allowance: str, rate: float, missing_is_json: bool = False) -> Site:
+            return Site(
+                wire=wire,
+                pace=pace(allowance, rate),
+                base_url=base_url,
+                missing_is_json=missing_is_json,
+            )
+
+        def wikipedia(edition: str) -> Site:
+            base_url = settings.base_url("wikipedia").replace("{lang}", edition)
+            return site(base_url, "wikimedia", settings.wikimedia_rate)
+
+        key_params, key_headers = credentials(settings.tmdb_key.strip())
+        tmdb = Site(
+            wire=wire,
+            pace=pace("tmdb", settings.tmdb_rate),
+            base_url=settings.base_url("tmdb"),
+            key_params=key_params,
+            key_headers=key_headers,
+            missing_is_json=True,
+        )
+        musicbrainz = site(
+            settings.base_url("musicbrainz"), "musicbrainz", settings.musicbrainz_rate, True
+        )
+        openlibrary = site(
+            settings.base_url("openlibrary"), "openlibrary", settings.openlibrary_rate
+        )
+        wikidata = site(settings.base_url("wikidata"), "wikimedia", settings.wikimedia_rate)
+
+        self._languages = settings.language_tags
+        self._tmdb = TmdbClient(tmdb)
+        self.musicbrainz = MusicBrainz(musicbrainz, settings.base_url("coverart"))
+        self.openlibrary = OpenLibrary(openlibrary, settings.openlibrary_covers_url)
+        self.wikimedia = Wikimedia(wikidata, wikipedia, self._languages)
+        self.picture_sites = {
+            "tmdb": site(
+                tmdb.base_url, "tmdb-pictures", settings.tmdb_rate * _PICTURES_PER_TMDB_REQUEST
+            ),
+            "coverart": site(settings.base_url("coverart"), "coverart", settings.coverart_rate),
+            "openlibrary": openlibrary,
+            "wikipedia": wikipedia("en"),
+        }
+
+    async def find_at_tmdb(self, clues: Clues) -> Finding:
+        if clues.type == "season":
+            return await find_season(self._tmdb, self._languages, clues)
+        return await TitleInquiry(self._tmdb, self._languages, clues).finding()

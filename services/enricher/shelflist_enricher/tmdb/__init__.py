@@ -1,0 +1,1 @@
+"""The Movie Database: movies, shows, seasons, episodes and cast."""

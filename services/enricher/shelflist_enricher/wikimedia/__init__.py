@@ -1,0 +1,1 @@
+"""Wikidata and Wikipedia: biographies, portraits and comic series."""
