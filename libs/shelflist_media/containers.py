@@ -27,6 +27,10 @@ _REMOTE = {
     "reconnect_delay_max": "2",
     "rw_timeout": "30000000",
 }
+# From PyAV 19, which needs Python 3.12, this is the only behaviour and no longer an argument.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
+)
 _NO_OPTIONS: Mapping[str, str] = {}
 
 
@@ -51,7 +55,7 @@ def open_container(
             format=demuxer,
             options=dict(options),
             container_options={"format_whitelist": _SELF_CONTAINED, **limits},
-            metadata_errors="replace",
+            **_LENIENT_TAGS,
         )
         with container:
             yield container

@@ -63,11 +63,13 @@ def test_the_crop_holds_all_picture_seen(tmp_path, filters, picture):
         f"{BLACK}:h=90",
         "geq=lum='16+max(0,150-1.5*hypot(X-240,Y-135))':cb=128:cr=128",
         "geq=lum='16+max(0,30-0.3*abs(Y-135))':cb=128:cr=128",
+        "vignette=PI/3",
+        "lutyuv=y=30:u=128:v=128,vignette=PI/3",
         f"{SCOPE},{BLACK}:enable='not(between(t,5,5.5))'",
     ],
     ids=[
         "no bars", "2.39 and 1.78", "very dark", "lit band in the dark", "black", "lit window",
-        "night sky", "spotlight", "fading edges", "one lit moment",
+        "night sky", "spotlight", "fading edges", "vignette", "dark vignette", "one lit moment",
     ],
 )  # fmt: skip
 def test_no_bars_or_doubtful_ones_give_no_crop(tmp_path, filters):

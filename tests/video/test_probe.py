@@ -109,7 +109,7 @@ def test_languages_titles_flags_and_chapters(tmp_path):
 def test_a_title_that_is_not_utf8_costs_only_its_accent(tmp_path):
     path = make_video(tmp_path / "a.mkv", options=f"{H264} {AAC} -metadata:s:a title=Cafe_au")
     path.write_bytes(path.read_bytes().replace(b"Cafe_au", b"Caf\xe9\x01au"))
-    assert probe_video(str(path)).streams[1].title == "Caf\ufffdau"
+    assert probe_video(str(path)).streams[1].title == "Cafau"
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,11 @@ _BLACK_DRIFT = 2  # How far an encoder may lift a bar.
 _LIT_MEAN = 1.0  # A line this bright on average is picture, however dark the scene...
 _LIT_PEAK = 40  # ...and so is one with a star or a burnt-in subtitle.
 _LIT_PIXEL = 3
+_COARSEST_GRAIN = 6
 _GRAIN_ERRORS = 4  # Standard errors that grain in a bar may add to a line's mean.
 
 _STRAIGHT_SHARE = 0.4  # An edge is straight when this much of the line behind it is lit.
+_STEP_RATIO = 3
 _RINGING_PX = 16  # Compression smears an edge across one block...
 _RINGING_SHARE = 1 / 6  # ...but only faintly.
 _SAME_EDGE_PX = 4
@@ -58,21 +60,27 @@ def _measure(lines: Luma, black: int, step: int) -> Bar | None:
     sparse = lines[:, ::_STRIDE]
     means = sparse.mean(axis=1, dtype=np.float32) / step
     floor = float(np.median(means[:_OUTER_LINES]))
-    if floor > black + _BLACK_DRIFT:
+    grain = float(sparse[:_OUTER_LINES].std()) / step
+    is_black = abs(floor - black) <= _BLACK_DRIFT or floor <= _BLACK_DRIFT
+    if not is_black or grain > _COARSEST_GRAIN:
         return Bar(0, straight=True)
     glow = np.abs(means - floor)  # Crushed shadows can be blacker than a bar.
-    grain = sparse[:_OUTER_LINES].std() / step / np.sqrt(sparse.shape[1])
-    lit = (glow > _LIT_MEAN + _GRAIN_ERRORS * grain) | (
-        lines.max(axis=1) / step > floor + _LIT_PEAK
-    )
+    doubt = _GRAIN_ERRORS * grain / np.sqrt(sparse.shape[1])
+    lit = (glow > _LIT_MEAN + doubt) | (lines.max(axis=1) / step > floor + _LIT_PEAK)
     if not lit.any():
         return None
     depth = int(lit.argmax())
     if depth:
         depth += _ringing(glow[depth : depth + _RINGING_PX + 1])
-    behind = lines[min(depth + 1, len(lines) - 1)] / step
-    lit_share = np.mean(np.abs(behind - floor) >= _LIT_PIXEL)
-    return Bar(depth, straight=bool(lit_share >= _STRAIGHT_SHARE))
+    return Bar(depth, straight=_is_edge(lines, depth, floor, step))
+
+
+def _is_edge(lines: Luma, depth: int, floor: float, step: int) -> bool:
+    """Tell whether flat black gives way to picture all along this line, unlike in a vignette."""
+    before = np.abs(lines[max(depth - 2, 0)] / step - floor)
+    behind = np.abs(lines[min(depth + 1, len(lines) - 1)] / step - floor)
+    is_step = (behind >= _LIT_PIXEL) & (behind >= before * _STEP_RATIO)
+    return bool(is_step.mean() >= _STRAIGHT_SHARE and behind.mean() >= before.mean() * _STEP_RATIO)
 
 
 def _ringing(glow: NDArray[np.floating[Any]]) -> int:

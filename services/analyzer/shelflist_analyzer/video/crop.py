@@ -25,8 +25,9 @@ def sample_moments(duration_ms: int) -> list[int]:
 def detect_crop(location: str, duration_ms: int) -> Crop:
     with open_container(location) as container:
         sampler = FrameSampler(container)
-        sampler.film.codec_context.options = {"skip_loop_filter": "all"}
-        size = sampler.film.width, sampler.film.height
+        decoder = sampler.film.codec_context
+        decoder.options = {"skip_loop_filter": "all"}
+        size = decoder.width, decoder.height
         measured: list[Bars | None] = []
         for frame in sampler.frames_near(sample_moments(duration_ms), duration_ms // 5):
             bars = _bars_of(frame)

@@ -14,7 +14,7 @@ from av.stream import Discard
 from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
-from shelflist_analyzer.video.streams import film_stream
+from shelflist_analyzer.video.streams import film_stream, pixel_count
 from shelflist_media.errors import BadMediaError
 
 _MOST_PACKETS = 1_500  # Per seek: a minute of film, and far more than lies between keyframes.
@@ -27,8 +27,8 @@ class FrameSampler:
         film = film_stream(container)
         if film is None:
             raise BadMediaError("The file has no video stream that can be decoded.")
-        if film.width * film.height > _MOST_PIXELS:
-            raise BadMediaError(f"The picture is {film.width}×{film.height}; the limit is 8K.")
+        if pixel_count(film) > _MOST_PIXELS:
+            raise BadMediaError("The picture is larger than 8K, which is the limit.")
         for stream in container.streams:
             if stream.index != film.index:
                 stream.discard = Discard.all

@@ -63,7 +63,11 @@ def title_of(tags: Mapping[str, str]) -> str | None:
 def film_stream(container: InputContainer) -> VideoStream | None:
     """Return the stream that a player would show: never a cover, and else the largest."""
     films = [each for each in container.streams.video if each.codec_context and not _is_cover(each)]
-    return max(films, key=lambda each: each.width * each.height, default=None)
+    return max(films, key=pixel_count, default=None)
+
+
+def pixel_count(stream: VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
 
 
 def _is_cover(stream: VideoStream) -> bool:
