@@ -1,6 +1,8 @@
 """The vocabulary of the catalog, and what one source can say about an item."""
 
+from hashlib import blake2b
 from typing import Literal
+from uuid import UUID
 
 from shelflist_events.base import Record
 from shelflist_events.text import fold_name
@@ -70,3 +72,9 @@ class Description(Record, frozen=True, kw_only=True):
 def person_key(name: str) -> str:
     """Return the natural key of an artist, an author or anyone credited."""
     return f"person:{fold_name(name)}"
+
+
+def item_key_id(library_id: UUID | None, key: str) -> UUID:
+    """Return a natural key in the form that is stored. A new item takes this as its id."""
+    digest = blake2b(key.encode(), digest_size=16, salt=library_id.bytes if library_id else b"")
+    return UUID(bytes=digest.digest(), version=5)
