@@ -1,0 +1,1 @@
+"""Streams, publishing, and the one worker loop."""

@@ -1,0 +1,218 @@
+"""The one worker loop. Handlers turn an order into facts; all else about delivery lives here."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Generic
+from uuid import UUID
+
+import msgspec
+import structlog
+from msgspec.structs import replace
+from nats.aio.msg import Msg
+from nats.js import JetStreamContext
+from nats.js.api import AckPolicy, ConsumerConfig
+from opentelemetry import propagate, trace
+
+from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_events.base import Answer, Fact, Outcome
+from shelflist_events.subjects import WORK, work_subject
+from shelflist_events.text import clean_name
+from shelflist_events.work import Job, Order, Results, Spec, Task, WorkParked
+
+Handler = Callable[[Order[Spec]], AsyncIterator[Fact | Answer]]
+
+ACK_WAIT_S = 6.0
+RETRY_DELAYS_S: Sequence[float] = (0.5, 2, 5)
+MAX_DELIVERIES = 10
+# A handler that yields nothing for this long is stuck. Parsers and walks have tighter limits.
+SILENCE_LIMIT_S = 6 * 3600
+
+_IDLE_FETCH_S = 20
+
+log = structlog.get_logger()
+tracer = trace.get_tracer("shelflist")
+
+
+class PassingFaultError(Exception):
+    """Ends a handler whose unanswered tasks may succeed later. The message says why."""
+
+    def __init__(
+        self, reason: str, *, reasons: Mapping[UUID, str] | None = None, retry: bool = True
+    ) -> None:
+        super().__init__(reason)
+        self.reasons = reasons or {}
+        self.retry = retry
+
+
+class Worker(Generic[Spec]):
+    """Takes one job's orders for one scope."""
+
+    def __init__(self, bus: Bus, job: Job[Spec], scope: str, handler: Handler[Spec]) -> None:
+        self._bus = bus
+        self._job = job
+        self._scope = scope
+        self._handler = handler
+        self._decoder: msgspec.json.Decoder[Order[Spec]] = msgspec.json.Decoder(
+            Order[job.spec]  # type: ignore[name-defined]  # Made from a run-time type.
+        )
+        self._slots = asyncio.Semaphore(job.open_orders)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as deliveries:
+            queue = await self._bind()
+            while True:
+                await self._slots.acquire()
+                message = await self._next(queue)
+                deliveries.create_task(self._deliver(message))
+
+    async def _bind(self) -> JetStreamContext.PullSubscription:
+        while True:
+            try:
+                return await self._bus.js.pull_subscribe_bind(await self._declare(), WORK)
+            except BUS_FAULTS:
+                await asyncio.sleep(1)
+
+    async def _declare(self) -> str:
+        name = f"{self._job.name}_{self._scope}"
+        config = ConsumerConfig(
+            durable_name=name,
+            filter_subject=work_subject(self._job.name, self._scope),
+            ack_policy=AckPolicy.EXPLICIT,
+            ack_wait=ACK_WAIT_S,
+        )
+        await self._bus.js.add_consumer(WORK, config)
+        return name
+
+    async def _next(self, queue: JetStreamContext.PullSubscription) -> Msg:
+        while True:
+            with suppress(*BUS_FAULTS):
+                if messages := await queue.fetch(1, _IDLE_FETCH_S):
+                    return messages[0]
+            try:
+                await self._declare()  # Silence can mean that the stream was lost and made anew.
+            except BUS_FAULTS:
+                await asyncio.sleep(1)
+
+    async def _deliver(self, message: Msg) -> None:
+        try:
+            order = self._decoder.decode(message.data)
+            async with _heartbeats(message):
+                await self._traced(order, message)
+            await message.ack()
+        except asyncio.CancelledError:
+            with suppress(*BUS_FAULTS):
+                await message.nak()  # Stopping: let the next worker have it at once.
+            raise
+        except msgspec.ValidationError:
+            log.warning("order from another release dropped", job=self._job.name)
+            with suppress(*BUS_FAULTS):
+                await message.term()  # The projector sees that it is lost, and plans anew.
+        except BUS_FAULTS as error:
+            log.warning("order left for redelivery", job=self._job.name, cause=repr(error))
+        finally:
+            self._slots.release()
+
+    async def _traced(self, order: Order[Spec], message: Msg) -> None:
+        attributes = {"job": order.job, "scope": order.scope, "order": str(order.id)}
+        with (
+            tracer.start_as_current_span(
+                order.job, propagate.extract(message.headers or {}), attributes=attributes
+            ),
+            structlog.contextvars.bound_contextvars(**attributes),
+        ):
+            started = time.monotonic()
+            attempt = _Attempts(self._bus, order, self._handler)
+            if message.metadata.num_delivered > MAX_DELIVERIES:
+                await attempt.park(PassingFaultError("its worker stopped each time it was tried"))
+            else:
+                await attempt.run()
+            log.debug("order done", tasks=len(order.tasks), seconds=time.monotonic() - started)
+
+
+class _Attempts(Generic[Spec]):
+    """Runs a handler until every task of an order is answered or parked."""
+
+    def __init__(self, bus: Bus, order: Order[Spec], handler: Handler[Spec]) -> None:
+        self._bus = bus
+        self._order = order
+        self._handler = handler
+        self._unanswered: dict[UUID, Task[Spec]] = {task.subject_id: task for task in order.tasks}
+        self._last_result: Fact | None = None  # Held back, as it may be the one that closes.
+
+    async def run(self) -> None:
+        fault = await self._try()
+        for delay in RETRY_DELAYS_S:
+            if not (fault.retry and self._unanswered):
+                break
+            await self._release()
+            await asyncio.sleep(delay)
+            fault = await self._try()
+        if self._unanswered:
+            await self.park(fault)
+        else:
+            await self._release(closes=self._order.id)
+
+    async def park(self, fault: PassingFaultError) -> None:
+        log.warning("work parked", tasks=len(self._unanswered), cause=str(fault))
+        outcomes = [
+            Outcome[None](subject, task.input_key, error=_reason(fault, subject))
+            for subject, task in self._unanswered.items()
+        ]
+        await self._release()
+        self._last_result = self._in_library(WorkParked(job=self._order.job, outcomes=outcomes))
+        await self._release(closes=self._order.id)
+
+    async def _try(self) -> PassingFaultError:
+        messages = self._handler(replace(self._order, tasks=list(self._unanswered.values())))
+        try:
+            async with asyncio.timeout(SILENCE_LIMIT_S) as silence:
+                async for message in messages:
+                    await self._send(message)
+                    silence.reschedule(asyncio.get_running_loop().time() + SILENCE_LIMIT_S)
+        except PassingFaultError as fault:
+            return fault
+        except Exception as error:
+            log.exception("handler failed")
+            return PassingFaultError(f"{type(error).__name__}: {error}")
+        return PassingFaultError("the job gave no result", retry=False)
+
+    async def _send(self, message: Fact | Answer) -> None:
+        if isinstance(message, Answer):
+            return await self._bus.keep_answer(message)
+        await self._release()
+        if isinstance(message, Results):
+            self._last_result = self._in_library(message)
+            for outcome in message.outcomes:
+                self._unanswered.pop(outcome.subject_id, None)
+        else:
+            await self._bus.append(self._in_library(message))
+        return None
+
+    async def _release(self, closes: UUID | None = None) -> None:
+        if self._last_result:
+            await self._bus.append(replace(self._last_result, closes=closes))
+            self._last_result = None
+
+    def _in_library(self, fact: Fact) -> Fact:
+        return fact if fact.library_id else replace(fact, library_id=self._order.library_id)
+
+
+def _reason(fault: PassingFaultError, subject: UUID) -> str:
+    return clean_name(fault.reasons.get(subject, str(fault)), limit=500)
+
+
+@asynccontextmanager
+async def _heartbeats(message: Msg) -> AsyncIterator[None]:
+    async def beat() -> None:
+        while True:
+            await asyncio.sleep(ACK_WAIT_S / 4)
+            with suppress(*BUS_FAULTS):
+                await message.in_progress()
+
+    beating = asyncio.create_task(beat())
+    try:
+        yield
+    finally:
+        beating.cancel()
