@@ -14,6 +14,8 @@ class Cache:
         self.artifacts = folder / "artifacts"
         self.resized = folder / "resized"
         self.scratch = folder / "tmp"
+        self.folder = folder
+        self.stored: list[str] = []  # Through this object, so that a result can list its artifacts.
 
     def make_folders(self) -> None:
         for folder in (self.artifacts, self.resized, self.scratch):
@@ -33,4 +35,5 @@ class Cache:
         with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as draft:
             draft.write(contents)
         os.replace(draft.name, target)
+        self.stored.append(name)
         return name
