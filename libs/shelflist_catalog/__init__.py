@@ -1,0 +1,1 @@
+"""The catalog's schema, and the queries that read it."""

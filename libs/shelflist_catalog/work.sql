@@ -1,0 +1,25 @@
+-- name: gap_counts
+SELECT library_id, job, blocked, count(*) FROM gaps GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
+
+-- name: failure_counts
+SELECT library_id, job, count(*)
+FROM results JOIN files ON files.id = results.subject_id
+WHERE results.error IS NOT NULL AND missing_since IS NULL
+GROUP BY 1, 2 ORDER BY 1, 2;
+
+-- name: stage_reached
+-- One statement, so that it cannot see one gap closed and miss the next that this opened.
+WITH asked AS (SELECT * FROM runs WHERE id = ANY(%(ids)s::uuid[]))
+SELECT to_json(
+    NOT EXISTS (SELECT FROM asked WHERE finished_at IS NULL)
+    AND (%(early)s OR (SELECT planned_by IS NOT NULL FROM progress))
+    AND NOT EXISTS (
+        SELECT FROM unnest(%(jobs)s::text[]) AS wanted (job),
+            (SELECT library_id FROM asked UNION SELECT unnest(%(libraries)s::uuid[])) library,
+            LATERAL (
+                SELECT FROM gaps
+                WHERE (job, library_id) = (wanted.job, library.library_id) AND blocked IS NULL
+                LIMIT 1
+            ) gap
+    )
+);
