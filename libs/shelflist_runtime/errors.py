@@ -13,3 +13,9 @@ class UsageError(ShelflistError):
 
 class IncompleteWalkError(ShelflistError):
     exit_status = 3
+
+
+class HaltError(ShelflistError):
+    """Going on could harm the catalog, and a restart would not help."""
+
+    exit_status = 78

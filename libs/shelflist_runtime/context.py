@@ -1,0 +1,128 @@
+"""What a service or command works with, and how it waits for the catalog."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import psycopg
+
+from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_bus.reader import StreamReader
+from shelflist_catalog.database import Catalog, Database
+from shelflist_catalog.progress import Progress, read_halt, read_progress
+from shelflist_events.base import Fact
+from shelflist_events.subjects import COMMITTED, FACTS
+from shelflist_media.cache import Cache
+from shelflist_runtime.errors import ShelflistError, UsageError
+from shelflist_runtime.settings import Settings
+
+T = TypeVar("T")
+
+_CONNECT_PATIENCE_S = 30
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    bus: Bus
+    catalog: Catalog
+    database_url: str
+
+    @property
+    def node(self) -> str:
+        return self.settings.node
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.settings.cache_folder)
+
+    async def until(self, look: Callable[[], Awaitable[T | None]]) -> T:
+        """Look at the catalog after each commit, until the answer is not None."""
+        async with self.bus.notices(COMMITTED) as commits:
+            while (answer := await look()) is None:
+                if not await commits.wait(0.5) and (reason := await read_halt(self.catalog)):
+                    raise ShelflistError(reason)
+        return answer
+
+    async def catalog_built(self) -> Progress:
+        """Wait until there is a catalog of this release to read."""
+        return await self.until(lambda: read_progress(self.catalog))
+
+    async def caught_up(self, patience_s: float = math.inf) -> Progress:
+        """Wait until the catalog holds all that the log holds now, or until patience runs out."""
+        log = StreamReader(self.bus.js, FACTS)
+        target: int | None = None
+        deadline = time.monotonic() + patience_s
+
+        async def look() -> Progress | None:
+            nonlocal target
+            progress = await read_progress(self.catalog)
+            if progress is None or time.monotonic() > deadline:
+                return progress
+            try:
+                extent = await log.extent()
+            except BUS_FAULTS:
+                return None
+            target = extent.last if target is None else min(target, extent.last)
+            # A catalog that is ahead of the log, or of another log, is not to be trusted.
+            same_log = progress.log_identity == extent.identity
+            return progress if same_log and target <= progress.position <= extent.last else None
+
+        return await self.until(look)
+
+    async def record(self, *facts: Fact) -> None:
+        """Append facts, and return once the next query sees their effect."""
+        if facts:
+            await self.bus.append(*facts)
+            await self.caught_up()
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Context]:
+    if not (settings.nats_url and settings.database_url):
+        raise UsageError(
+            "No servers to connect to. Set SHELFLIST_NATS_URL and SHELFLIST_DATABASE_URL, "
+            "or start `shelflist up` on this data directory."
+        )
+    bus, catalog = Bus(settings.stream_replicas), Catalog(settings.database_url)
+    try:
+        await _reach_database(settings.database_url)
+        await _reach_bus(bus, settings.nats_url)
+        await catalog.open()
+        yield Context(settings, bus, catalog, settings.database_url)
+    finally:
+        await catalog.close()
+        await bus.close()
+
+
+async def _reach_bus(bus: Bus, urls: str) -> None:
+    try:
+        await asyncio.wait_for(bus.connect(urls), _CONNECT_PATIENCE_S)
+    except (*BUS_FAULTS, OSError) as error:
+        raise ShelflistError(
+            f"Cannot reach NATS: {bus.last_error or error}. "
+            "Check that it runs with JetStream, and that SHELFLIST_NATS_URL is right."
+        ) from error
+
+
+async def _reach_database(url: str) -> None:
+    deadline = asyncio.get_running_loop().time() + _CONNECT_PATIENCE_S
+    while True:
+        try:
+            async with Database.open(url):
+                return
+        except psycopg.ProgrammingError as error:  # Its text would repeat the password.
+            raise UsageError(
+                "SHELFLIST_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME."
+            ) from error
+        except psycopg.OperationalError as error:
+            if asyncio.get_running_loop().time() > deadline:
+                raise ShelflistError(
+                    f"Cannot reach PostgreSQL: {str(error).splitlines()[0]}. "
+                    "Check that it runs, and that SHELFLIST_DATABASE_URL is right."
+                ) from error
+            await asyncio.sleep(0.02)
