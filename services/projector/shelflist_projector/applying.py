@@ -1,0 +1,148 @@
+"""Applying a batch of entries inside a transaction. No fact can stop it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from uuid import UUID
+
+import psycopg
+import structlog
+
+from shelflist_catalog.database import Database
+from shelflist_catalog.sql import load_sql
+from shelflist_events.base import Answer, Fact, KeptFact
+from shelflist_events.libraries import LibraryDeclared
+from shelflist_events.text import clean_name
+from shelflist_events.work import Results
+from shelflist_projector.batch import Batch
+from shelflist_projector.decoding import Entry, heading_of
+from shelflist_projector.items.settling import settle
+from shelflist_projector.projections import projections_of
+
+SQL = load_sql(__file__)
+
+# Faults of the server or of this code's SQL. Skipping a fact would not mend those.
+_NOT_THE_FACTS_FAULT = (psycopg.OperationalError, psycopg.InterfaceError, psycopg.ProgrammingError)
+_THE_FACTS_FAULT = (psycopg.errors.ProgramLimitExceeded, psycopg.errors.CardinalityViolation)
+
+log = structlog.get_logger()
+
+
+async def apply(db: Database, entries: Sequence[Entry], revision: int) -> Batch:
+    """Apply the entries in order, and return what they touched."""
+    batch = Batch(db)
+    fresh = await _admit(batch, entries)
+    messages = [entry.message for entry in fresh if entry.message]
+    if await _attempt(batch, messages):
+        for entry in fresh:
+            if entry.message:
+                await _apply_what_is_valid(batch, entry, entry.message)
+    for entry in fresh:
+        if not entry.message:
+            await _skip(batch, entry, entry.problem)
+            await _park_order(batch, heading_of(entry.stored).closes, entry.problem)
+    if batch.changed_items or batch.changed_files:
+        batch.changed_items = await db.value(
+            set[UUID],
+            SQL["note_changes"],
+            items=batch.changed_items,
+            files=batch.changed_files,
+            revision=revision,
+        )
+    return batch
+
+
+async def _admit(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
+    """Leave out repeated facts, and keep a copy of those that came from people."""
+    facts = [entry.message for entry in entries if isinstance(entry.message, Fact)]
+    batch.closed_orders.update(filter(None, (fact.closes for fact in facts)))
+    new = (
+        await batch.db.value(set[UUID], SQL["admit"], ids={it.id for it in facts})
+        if facts
+        else set()
+    )
+    fresh = []
+    for entry in entries:
+        if isinstance(fact := entry.message, Fact):
+            if fact.id not in new:
+                continue
+            new.remove(fact.id)
+            batch.positions[fact.id] = entry.stored.position
+            if isinstance(fact, KeptFact):
+                await batch.db.execute(SQL["keep"], id=fact.id, body=entry.stored.body)
+        fresh.append(entry)
+    return fresh
+
+
+async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | None:
+    """Apply all of the messages or none; in that case return why."""
+    if not messages:
+        return None
+    try:
+        async with batch.db.connection.transaction():
+            await _project(batch, messages)
+    except Exception as error:
+        if isinstance(error, _NOT_THE_FACTS_FAULT) and not isinstance(error, _THE_FACTS_FAULT):
+            raise
+        log.debug("facts refused", exc_info=error)
+        batch.redescribed.clear()
+        return f"{type(error).__name__}: {error}"
+    return None
+
+
+async def _project(batch: Batch, messages: Sequence[Fact | Answer]) -> None:
+    states: dict[UUID, str] | None = None
+    for kind, group in groupby(messages, type):
+        if states is None or batch.libraries_changed:
+            states = await batch.db.value(dict[UUID, str], SQL["library_states"])
+        if current := [message for message in group if _counts(message, states)]:
+            if issubclass(kind, Fact) and kind.reads_items:
+                await settle(batch)
+            for projection in projections_of(kind):
+                await projection(batch, current)
+    await settle(batch)
+
+
+def _counts(message: Fact | Answer, states: dict[UUID, str]) -> bool:
+    """Facts for a library that has departed, or was never declared, are ignored."""
+    if isinstance(message, Answer) or message.library_id is None:
+        return True
+    unknown = "active" if isinstance(message, LibraryDeclared) else "departed"
+    return states.get(message.library_id, unknown) != "departed"
+
+
+async def _apply_what_is_valid(batch: Batch, entry: Entry, message: Fact | Answer) -> None:
+    """Halve a fact that fails until the invalid record stands alone, and skip only that."""
+    if not (problem := await _attempt(batch, [message])):
+        return
+    if isinstance(message, Fact) and (halves := message.halves()):
+        for half in halves:
+            batch.positions[half.id] = entry.stored.position
+            await _apply_what_is_valid(batch, entry, half)
+        return
+    await _skip(batch, entry, problem)
+    if isinstance(message, Results):
+        stamp = message.rejected(clean_name(f"What was read from it is invalid: {problem}"))
+        if not await _attempt(batch, [stamp]):
+            return
+    if isinstance(message, Fact):
+        await _park_order(batch, message.closes, problem)
+
+
+async def _skip(batch: Batch, entry: Entry, problem: str) -> None:
+    position, subject, reason = entry.stored.position, entry.stored.subject, clean_name(problem)
+    log.warning("invalid record skipped", position=position, subject=subject, cause=reason)
+    await batch.db.execute(
+        SQL["skip"], position=position, subject=clean_name(subject), reason=reason
+    )
+
+
+async def _park_order(batch: Batch, order_id: UUID | None, problem: str) -> None:
+    """End the chain of an order whose answer is unusable, or it would be ordered for ever."""
+    if order_id:
+        reason = clean_name(f"its result was invalid: {problem}")
+        parked = await batch.db.value(
+            list[tuple[str, UUID]], SQL["park_order"], id=order_id, reason=reason
+        )
+        for job, subject_id in parked:
+            batch.answered[job].add(subject_id)
+        batch.closed_orders.add(order_id)

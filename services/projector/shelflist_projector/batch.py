@@ -1,0 +1,34 @@
+"""One transaction's worth of facts, and what they touched."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from shelflist_catalog.database import Database
+from shelflist_events.registry import JOBS
+from shelflist_events.work import Job
+
+
+@dataclass
+class Batch:
+    db: Database
+    # Where each fact stands in the log.
+    positions: dict[UUID, int] = field(default_factory=dict)
+    # Subjects whose gaps may have changed, under the words that `Job.about` uses.
+    subjects: defaultdict[str, set[UUID]] = field(default_factory=lambda: defaultdict(set))
+    # Subjects that a job has just answered for, by job.
+    answered: defaultdict[str, set[UUID]] = field(default_factory=lambda: defaultdict(set))
+    # Items whose name, layers or files changed: their rows are settled anew.
+    redescribed: set[UUID] = field(default_factory=set)
+    # Items and files that readers will see differently, and whose gaps may have changed.
+    changed_items: set[UUID] = field(default_factory=set)
+    changed_files: set[UUID] = field(default_factory=set)
+    # Jobs whose whole gap query must run.
+    recounts: set[str] = field(default_factory=set)
+    closed_orders: set[UUID] = field(default_factory=set)
+    libraries_changed: bool = False
+
+    def recount(self, jobs: Iterable[Job[Any]] = JOBS.values()) -> None:
+        self.recounts.update(job.name for job in jobs)

@@ -1,0 +1,1 @@
+"""Items: from natural keys and layers to the rows that readers see."""

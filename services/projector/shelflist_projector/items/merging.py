@@ -1,0 +1,102 @@
+"""Reading an item's layers in order: edit, NFO and `.liken`, tags, providers, the name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import msgspec
+
+NAME = "name"
+
+_RANKS = {"edit": 0, "nfo": 1, "liken": 2, "tags": 3, NAME: 5}
+_PROVIDER_RANK = 4
+# An id typed into a folder's name is a person's word, and so outranks what a program matched.
+_ID_RANKS = _RANKS | {NAME: 1.5}
+_TRANSLATED = ("title", "tagline", "plot", "genres")
+# Performers are credited together: a source that names the artist also rules out other guests.
+_CREDIT_GROUP = {"guest": "artist"}
+
+Fields = dict[str, Any]  # A Description's fields that are set.
+
+
+class Layer(msgspec.Struct, frozen=True, gc=False):
+    source: str
+    description: Fields
+    people: list[UUID]
+    language: str = ""
+    cleared: Sequence[str] = ()
+
+
+class Merged(NamedTuple):
+    description: Fields
+    people: list[UUID]
+    sources: dict[str, str]
+    translations: dict[str, Fields]
+
+
+def merge(name: Layer, others: Sequence[Layer]) -> Merged:
+    """Merge the layers. Among those of one source, the earlier wins."""
+    if not others:
+        return Merged(name.description, name.people, {}, {})
+    layers = sorted([*others, name], key=lambda layer: _RANKS.get(layer.source, _PROVIDER_RANK))
+    main = [layer for layer in layers if not layer.language]
+    description, sources = _first_values(main)
+    people: list[UUID] = []
+    if "credits" in description:
+        description["credits"], people = _credits(main)
+    if "provider_ids" in description:
+        description["provider_ids"] = _provider_ids(main)
+    translations = _translations(layers, description, sources)
+    return Merged(
+        description, people, {k: v for k, v in sources.items() if v != NAME}, translations
+    )
+
+
+def _first_values(layers: Sequence[Layer]) -> tuple[Fields, dict[str, str]]:
+    values: Fields = {}
+    sources: dict[str, str] = {}
+    for layer in reversed(layers):
+        for name in layer.cleared:
+            values.pop(name, None)
+        values |= layer.description
+        sources |= dict.fromkeys([*layer.description, *layer.cleared], layer.source)
+    return values, sources
+
+
+def _credits(layers: Iterable[Layer]) -> tuple[list[Fields], list[UUID]]:
+    """Take each part, such as the cast or the director, from the first source that has it."""
+    chosen: dict[tuple[UUID, str], Fields] = {}
+    filled: set[str] = set()
+    for layer in layers:
+        groups = set()
+        for credit, person in zip(layer.description.get("credits", ()), layer.people, strict=True):
+            groups.add(group := _CREDIT_GROUP.get(credit["part"], credit["part"]))
+            if group not in filled:
+                chosen.setdefault((person, group), credit)
+        filled |= groups
+    return list(chosen.values()), [person for person, _group in chosen]
+
+
+def _provider_ids(layers: Iterable[Layer]) -> dict[str, str]:
+    ids: dict[str, str] = {}
+    for layer in sorted(layers, key=lambda layer: _ID_RANKS.get(layer.source, _PROVIDER_RANK)):
+        ids = layer.description.get("provider_ids", {}) | ids
+    return ids
+
+
+def _translations(
+    layers: Iterable[Layer], main: Fields, sources: Mapping[str, str]
+) -> dict[str, Fields]:
+    """A translation stands in for a provider's text or the name, never for a higher source."""
+    translations: dict[str, Fields] = {}
+    for layer in layers:
+        for name in _TRANSLATED if layer.language else ():
+            outranked = _RANKS.get(sources.get(name, NAME), _PROVIDER_RANK) < _PROVIDER_RANK
+            if (
+                name in layer.description
+                and not outranked
+                and layer.description[name] != main.get(name)
+            ):
+                translated = {"value": layer.description[name], "source": layer.source}
+                translations.setdefault(layer.language, {}).setdefault(name, translated)
+    return translations

@@ -1,0 +1,106 @@
+"""From the natural keys in a walk's facts to ids that last."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+from uuid import UUID, uuid5
+
+from shelflist_catalog.sql import load_sql
+from shelflist_events.base import Record
+from shelflist_events.items import PERSON_TYPES, Description, ItemType, item_key_id
+from shelflist_events.walks import FilesListed, NamedItem
+from shelflist_projector.batch import Batch
+from shelflist_projector.items.layers import LayerRow
+from shelflist_projector.items.people import People
+
+SQL = load_sql(__file__)
+
+
+class _Row(Record, frozen=True):
+    id: UUID
+    key_id: UUID
+    library_id: UUID | None
+    parent_id: UUID | None
+    type: ItemType
+    description: Description
+    people: list[UUID]
+
+
+class Names:
+    """Resolves keys in log order: load all that some facts name, resolve each fact, then save."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        people: People,
+        key_ids: Mapping[tuple[UUID | None, str], UUID],
+        known: Mapping[UUID, UUID],
+    ) -> None:
+        self._batch = batch
+        self._people = people
+        self._key_ids = key_ids
+        self._known = known
+        self._taken = set(known.values())
+        self._rows: dict[UUID, _Row] = {}
+
+    @classmethod
+    async def load(cls, batch: Batch, facts: Sequence[FilesListed]) -> Self:
+        items = [(fact.library_id, item) for fact in facts for item in fact.items]
+        people = await People.load(
+            batch,
+            descriptions=_descriptions(facts),
+            persons=((library, it.description) for library, it in items if it.type in PERSON_TYPES),
+        )
+        key_ids = {(library, item.key): item_key_id(library, item.key) for library, item in items}
+        known = await batch.db.value(dict[UUID, UUID], SQL["known"], keys=set(key_ids.values()))
+        return cls(batch, people, key_ids, known)
+
+    def resolve(self, fact: FilesListed) -> dict[str, UUID]:
+        """Return the id of each item that the fact names."""
+        ids: dict[str, UUID] = {}
+        for item in fact.items:
+            if item.type in PERSON_TYPES:
+                name, provider_ids = item.description.title or "", item.description.provider_ids
+                ids[item.key] = self._people.resolve(fact.library_id, name, provider_ids)
+            else:
+                ids[item.key] = self._name(fact, item, ids[item.parent] if item.parent else None)
+        self._batch.redescribed.update(ids.values())
+        return ids
+
+    def sidecar_layers(self, fact: FilesListed, ids: Mapping[str, UUID]) -> list[LayerRow]:
+        return [
+            LayerRow(
+                ids[layer.item],
+                file.id,
+                layer.source,
+                layer.description,
+                self._people.credited(fact.library_id, layer.description),
+            )
+            for file in fact.files
+            for layer in file.layers or ()
+        ]
+
+    async def save(self) -> None:
+        await self._people.save()
+        if self._rows:
+            await self._batch.db.execute(SQL["upsert"], items=list(self._rows.values()))
+
+    def _name(self, fact: FilesListed, item: NamedItem, parent_id: UUID | None) -> UUID:
+        key_id = self._key_ids[fact.library_id, item.key]
+        item_id = self._rows[key_id].id if key_id in self._rows else self._known.get(key_id)
+        if item_id is None:
+            # An item that was renamed still has the id that its first key gave it.
+            item_id = uuid5(key_id, str(fact.run_id)) if key_id in self._taken else key_id
+        people = self._people.credited(fact.library_id, item.description)
+        self._rows[key_id] = _Row(
+            item_id, key_id, fact.library_id, parent_id, item.type, item.description, people
+        )
+        return item_id
+
+
+def _descriptions(facts: Sequence[FilesListed]) -> Iterator[tuple[UUID | None, Description]]:
+    for fact in facts:
+        for item in fact.items:
+            yield fact.library_id, item.description
+        for file in fact.files:
+            for layer in file.layers or ():
+                yield fact.library_id, layer.description

@@ -1,0 +1,122 @@
+"""Who is who: one person per name in a library, unless provider ids tell namesakes apart."""
+
+from collections.abc import Iterable
+from typing import Self
+from uuid import UUID
+
+import msgspec
+from msgspec.structs import replace
+
+from shelflist_catalog.sql import load_sql
+from shelflist_events.items import Description, ItemType, item_key_id, person_key
+from shelflist_projector.batch import Batch
+
+SQL = load_sql(__file__)
+
+_PERSON_TYPE: dict[str, ItemType] = {"music": "artist", "books": "author"}
+
+
+class _Person(msgspec.Struct, gc=False):
+    id: UUID
+    library_id: UUID | None
+    type: ItemType
+    description: Description  # The first spelling seen, and every provider id seen since.
+
+
+class People:
+    """Resolves names in log order: load all that some facts mention, resolve each, then save."""
+
+    def __init__(self, batch: Batch, library_types: dict[UUID | None, str]) -> None:
+        self._batch = batch
+        self._library_types = library_types
+        self._by_key: dict[UUID, _Person] = {}
+        self._key_ids: dict[tuple[UUID | None, str], UUID] = {}
+        self._changed: dict[UUID, _Person] = {}
+        self._new_aliases: dict[UUID, UUID] = {}
+
+    @classmethod
+    async def load(
+        cls,
+        batch: Batch,
+        descriptions: Iterable[tuple[UUID | None, Description]],
+        persons: Iterable[tuple[UUID | None, Description]] = (),
+    ) -> Self:
+        """Take the descriptions whose credits will be resolved, and those of people themselves."""
+        named = [
+            (library_id, credit.name, credit.provider_ids)
+            for library_id, description in descriptions
+            for credit in description.credits
+        ]
+        named += [(library_id, it.title or "", it.provider_ids) for library_id, it in persons]
+        if not named:
+            return cls(batch, {})
+        types = await batch.db.value(dict[UUID, str], SQL["library_types"])
+        people = cls(batch, {**types})  # type: ignore[dict-item]  # Keys widen to include None.
+        keys = {people._name_key(library_id, name) for library_id, name, _ids in named}
+        keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
+        known: dict[UUID, _Person] = {}
+        for key, person in await batch.db.value(
+            list[tuple[UUID, _Person]], SQL["known"], keys=keys
+        ):
+            people._by_key[key] = known.setdefault(person.id, person)
+        return people
+
+    def credited(self, library_id: UUID | None, description: Description) -> list[UUID]:
+        """Return the person behind each of a description's credits."""
+        return [self.resolve(library_id, it.name, it.provider_ids) for it in description.credits]
+
+    def resolve(self, library_id: UUID | None, name: str, provider_ids: dict[str, str]) -> UUID:
+        name_key = self._name_key(library_id, name)
+        if not provider_ids:
+            return (self._by_key.get(name_key) or self._add(name_key, library_id, name)).id
+        id_keys = _id_keys(library_id, provider_ids)
+        person = next(filter(None, map(self._by_key.get, id_keys)), None)
+        if person is None:
+            namesake = self._by_key.get(name_key)
+            if namesake and library_id and not _conflict(namesake, provider_ids):
+                person = namesake
+            else:
+                own_key = name_key if library_id and not namesake else id_keys[0]
+                person = self._add(own_key, library_id, name)
+        self._learn(person, provider_ids, id_keys)
+        return person.id
+
+    async def save(self) -> None:
+        if self._changed:
+            await self._batch.db.execute(SQL["upsert"], people=list(self._changed.values()))
+            self._batch.redescribed.update(self._changed)
+        if self._new_aliases:
+            await self._batch.db.execute(SQL["add_aliases"], aliases=self._new_aliases)
+
+    def _name_key(self, library_id: UUID | None, name: str) -> UUID:
+        if (key := self._key_ids.get((library_id, name))) is None:
+            key = self._key_ids[library_id, name] = item_key_id(library_id, person_key(name))
+        return key
+
+    def _add(self, key: UUID, library_id: UUID | None, name: str) -> _Person:
+        kind = _PERSON_TYPE.get(self._library_types.get(library_id, ""), "person")
+        person = _Person(key, library_id, kind, Description(title=name))
+        self._by_key[key] = self._changed[key] = person
+        return person
+
+    def _learn(self, person: _Person, provider_ids: dict[str, str], id_keys: list[UUID]) -> None:
+        for key in id_keys:
+            if key not in self._by_key:
+                self._by_key[key] = person
+                self._new_aliases[key] = person.id
+        known = person.description.provider_ids
+        if provider_ids.keys() - known.keys():
+            person.description = replace(person.description, provider_ids=provider_ids | known)
+            self._changed[person.id] = person
+
+
+def _id_keys(library_id: UUID | None, provider_ids: dict[str, str]) -> list[UUID]:
+    return [
+        item_key_id(library_id, f"person-id:{provider}:{value}")
+        for provider, value in sorted(provider_ids.items())
+    ]
+
+
+def _conflict(person: _Person, provider_ids: dict[str, str]) -> bool:
+    known = person.description.provider_ids
+    return any(known.get(provider, value) != value for provider, value in provider_ids.items())

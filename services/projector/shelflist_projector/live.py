@@ -1,0 +1,90 @@
+"""The live catalog: each commit holds rows, checkpoint and new orders."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Self
+from uuid import UUID
+
+import msgspec
+from msgspec.structs import replace
+from opentelemetry import propagate, trace
+
+from shelflist_bus.connection import Bus
+from shelflist_bus.reader import StreamReader
+from shelflist_catalog.database import Database
+from shelflist_events.base import Fact
+from shelflist_events.subjects import COMMITTED, FACTS, LIBRARIES_CHANGED
+from shelflist_projector.decoding import Entry
+from shelflist_projector.planning.gaps import planning_version
+from shelflist_projector.planning.planner import Planner
+from shelflist_projector.replica import Replica, Stretch
+
+tracer = trace.get_tracer("shelflist")
+
+
+class LiveCatalog:
+    def __init__(self, bus: Bus, replica: Replica, planner: Planner) -> None:
+        self.replica = replica
+        self._bus = bus
+        self._planner = planner
+        self._absent_orders: tuple[set[UUID], int] = (set(), 0)
+
+    @classmethod
+    async def load(cls, db: Database, bus: Bus) -> Self:
+        live = cls(bus, await Replica.load(db, bus), await Planner.load(db))
+        unplanned = live.replica.progress.planned_by != planning_version()
+        await live._commit(live.replica.standstill, recount=unplanned)
+        await bus.notify(LIBRARIES_CHANGED)
+        return live
+
+    async def step(self) -> bool:
+        """Make one commit if there is anything to do."""
+        if stretch := await self.replica.read():
+            await self._commit(stretch)
+            await self.replica.keep_statistics_fresh()
+        elif self._planner.deferred_is_due or self._lost_orders(self.replica.progress.position):
+            await self._commit(self.replica.standstill)
+        else:
+            return False
+        return True
+
+    async def look_for_lost_orders(self) -> None:
+        """An order gone from WORK is lost if the log, as it is now, does not close it."""
+        await self._bus.ensure_streams()
+        if absent := await self._planner.outbox.absent_from_work(self._bus):
+            self._absent_orders = absent, (await StreamReader(self._bus.js, FACTS).extent()).last
+
+    def _lost_orders(self, position: int) -> set[UUID]:
+        absent, closed_by = self._absent_orders
+        return absent & self._planner.outbox.orders.keys() if position >= closed_by else set()
+
+    async def _commit(self, stretch: Stretch, *, recount: bool = False) -> None:
+        with ExitStack() as spans:
+            self._trace(stretch.entries, spans)
+            async with self.replica.advance(stretch) as batch:
+                if recount:
+                    batch.recount()
+                batch.closed_orders |= self._lost_orders(stretch.position)
+                await self._planner.plan(batch, stretch.position)
+                planned_by = None if self._planner.has_deferred else planning_version()
+                self.replica.progress = replace(self.replica.progress, planned_by=planned_by)
+            if batch.libraries_changed:
+                await self._bus.notify(LIBRARIES_CHANGED)
+            await self._bus.notify(COMMITTED, msgspec.json.encode(self.replica.progress.revision))
+            await self._planner.outbox.publish(self._bus)
+
+    def _trace(self, entries: Sequence[Entry], spans: ExitStack) -> None:
+        """Continue each fact's trace. A library's next orders hang from its latest fact."""
+        for entry in entries:
+            if isinstance(entry.message, Fact):
+                span = tracer.start_span(
+                    f"project {entry.stored.subject.rpartition('.')[2]}",
+                    propagate.extract(entry.stored.headers),
+                    attributes={"position": entry.stored.position},
+                )
+                spans.callback(span.end)
+                carrier: dict[str, str] = {}
+                propagate.inject(carrier, trace.set_span_in_context(span))
+                self._planner.traces[entry.message.library_id] = self._planner.traces[None] = (
+                    carrier
+                )

@@ -1,0 +1,1 @@
+"""From gap queries to orders."""

@@ -1,0 +1,174 @@
+"""What walks find: files, the items they name, and what their sidecars say."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from shelflist_catalog.sql import load_sql
+from shelflist_events.base import Record
+from shelflist_events.items import item_key_id
+from shelflist_events.walks import FilesListed, FilesSwept, ItemsRenamed, ListedFile, Tree, tree_of
+from shelflist_projector.batch import Batch
+from shelflist_projector.items.layers import LayerRow, replace_layers
+from shelflist_projector.items.names import Names
+from shelflist_projector.projections import projects
+from shelflist_projector.projections.runs import of_open_runs
+
+SQL = load_sql(__file__)
+
+_Listing = Sequence[tuple[FilesListed, UUID]]
+_Trees = dict[tuple[UUID, str], Tree]
+
+
+class _Resolved(NamedTuple):
+    fact: FilesListed
+    directory_id: UUID
+    item_ids: Mapping[str, UUID]
+
+
+class _Former(Record, frozen=True):
+    """Where a file was until now."""
+
+    id: UUID
+    directory_id: UUID
+    tree: str
+    kind: str
+    item_id: UUID | None
+    described: list[UUID]  # The other items that it holds or describes.
+
+
+@projects(FilesListed)
+async def list_files(batch: Batch, facts: Sequence[FilesListed]) -> None:
+    for listing in _without_repeated_files(await of_open_runs(batch, facts)):
+        names = await Names.load(batch, [fact for fact, _directory_id in listing])
+        resolved: list[_Resolved] = []
+        layers: list[LayerRow] = []
+        for fact, directory_id in listing:
+            item_ids = names.resolve(fact)
+            resolved.append(_Resolved(fact, directory_id, item_ids))
+            layers += names.sidecar_layers(fact, item_ids)
+        await names.save()
+        former = await _vacate(batch, {file.id for it in resolved for file in it.fact.files})
+        await _store_files(batch, resolved, former)
+        await _store_sidecars(batch, resolved, layers)
+        await _store_trees(batch, _tree_changes(resolved, former))
+
+
+@projects(ItemsRenamed)
+async def rename_items(batch: Batch, facts: Sequence[ItemsRenamed]) -> None:
+    for fact, _directory_id in await of_open_runs(batch, facts):
+        owners = {item_key_id(fact.library_id, key): item for item, key in fact.keys.items()}
+        await batch.db.execute(SQL["rename_items"], owners=owners)
+
+
+@projects(FilesSwept)
+async def sweep_files(batch: Batch, facts: Sequence[FilesSwept]) -> None:
+    for fact, directory_id in await of_open_runs(batch, facts):
+        former = await _vacate(batch, set(fact.file_ids))
+        # A file that has since turned up in another directory is not this walk's to sweep.
+        swept = [file for file in former.values() if file.directory_id == directory_id]
+        await batch.db.execute(SQL["sweep"], ids={file.id for file in swept}, at=fact.at)
+        await _store_trees(batch, {(directory_id, it.tree): Tree(it.tree, None) for it in swept})
+
+
+def _without_repeated_files(listing: _Listing) -> Iterator[_Listing]:
+    """Cut the facts wherever a file comes again: one statement cannot move a row twice."""
+    start, seen = 0, set[UUID]()
+    for index, (fact, _directory_id) in enumerate(listing):
+        ids = {file.id for file in fact.files}
+        if not seen.isdisjoint(ids):
+            yield listing[start:index]
+            start, seen = index, set()
+        seen |= ids
+    yield listing[start:]
+
+
+async def _vacate(batch: Batch, file_ids: set[UUID]) -> dict[UUID, _Former]:
+    """Note all that these files have a bearing on, before they move, change or go."""
+    former = await batch.db.rows(_Former, SQL["former_places"], ids=file_ids)
+    for file in former:
+        batch.subjects[file.kind].add(file.id)
+        batch.redescribed.update(filter(None, (file.item_id, *file.described)))
+    return {file.id: file for file in former}
+
+
+async def _store_files(
+    batch: Batch, resolved: Sequence[_Resolved], former: Mapping[UUID, _Former]
+) -> None:
+    groups, further, moves = [], [], []
+    for fact, directory_id, item_ids in resolved:
+        files = [_with_item_id(file, item_ids) for file in fact.files]
+        groups.append({"library_id": fact.library_id, "directory_id": directory_id, "files": files})
+        for file in fact.files:
+            batch.subjects[file.kind].add(file.id)
+            further += [
+                {"file_id": file.id, "item_id": item_ids[key], "ordinal": ordinal}
+                for ordinal, key in enumerate(file.further_items, 1)
+            ]
+            was = former.get(file.id)
+            if was and was.item_id and file.item and was.item_id != item_ids[file.item]:
+                moves.append({"id": file.id, "old": was.item_id, "new": item_ids[file.item]})
+    await batch.db.execute(SQL["upsert_files"], groups=groups)
+    if former:
+        await batch.db.execute(SQL["drop_further_episodes"], ids=set(former))
+    if further:
+        await batch.db.execute(SQL["add_further_episodes"], episodes=further)
+    if moves:
+        await batch.db.execute(SQL["follow_moves"], moves=moves)
+
+
+def _with_item_id(file: ListedFile, item_ids: Mapping[str, UUID]) -> ListedFile:
+    item_id = item_ids[file.item].hex if file.item else None
+    return replace(file, item=item_id, further_items=(), layers=None)
+
+
+async def _store_sidecars(
+    batch: Batch, resolved: Sequence[_Resolved], layers: Sequence[LayerRow]
+) -> None:
+    sidecars = [(file, it) for it in resolved for file in it.fact.files if file.layers is not None]
+    await replace_layers(batch, {file.id for file, _it in sidecars}, {"nfo", "liken"}, layers)
+    if ledger_ids := {file.id for file, _it in sidecars if file.kind == "ledger"}:
+        notes = {
+            (file.id, it.item_ids[layer.item]): layer
+            for file, it in sidecars
+            for layer in file.layers or ()
+            if layer.candidates or layer.attempts
+        }
+        rows = [
+            {
+                "origin_id": origin,
+                "item_id": item,
+                "candidates": it.candidates,
+                "attempts": it.attempts,
+            }
+            for (origin, item), it in notes.items()
+        ]
+        await batch.db.execute(SQL["drop_ledger_notes"], ids=ledger_ids)
+        await batch.db.execute(SQL["add_ledger_notes"], notes=rows)
+
+
+def _tree_changes(resolved: Sequence[_Resolved], former: Mapping[UUID, _Former]) -> _Trees:
+    """A tree's digest holds only from the fact that carries it until one of its files changes."""
+    trees: _Trees = {}
+    for fact, directory_id, _item_ids in resolved:
+        unsettled = {(directory_id, tree_of(file.path)) for file in fact.files}
+        unsettled |= {
+            (was.directory_id, was.tree) for it in fact.files if (was := former.get(it.id))
+        }
+        updates = [(place, Tree(place[1], None)) for place in unsettled]
+        updates += [((directory_id, tree.name), tree) for tree in fact.trees]
+        for place, tree in updates:
+            if tree.skipped is None and place in trees:
+                tree = replace(tree, skipped=trees[place].skipped)
+            trees[place] = tree
+    return trees
+
+
+async def _store_trees(batch: Batch, trees: _Trees) -> None:
+    rows = [
+        {"directory_id": directory_id, "name": name, "digest": tree.digest, "skipped": tree.skipped}
+        for (directory_id, name), tree in trees.items()
+    ]
+    await batch.db.execute(SQL["upsert_trees"], trees=rows)

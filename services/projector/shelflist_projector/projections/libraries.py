@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+
+from shelflist_catalog.sql import load_sql
+from shelflist_events.libraries import DirectoryDeclared, LibraryDeclared, NodeRegistered
+from shelflist_projector.batch import Batch
+from shelflist_projector.projections import projects
+
+SQL = load_sql(__file__)
+
+
+@projects(NodeRegistered)
+async def register_nodes(batch: Batch, facts: Sequence[NodeRegistered]) -> None:
+    await batch.db.execute(SQL["add_nodes"], names={fact.node for fact in facts})
+
+
+@projects(LibraryDeclared)
+async def declare_libraries(batch: Batch, facts: Sequence[LibraryDeclared]) -> None:
+    latest = {fact.library_id: fact for fact in facts}
+    await batch.db.execute(SQL["upsert_libraries"], facts=list(latest.values()))
+    batch.libraries_changed = True
+    batch.recount()
+
+
+@projects(DirectoryDeclared)
+async def declare_directories(batch: Batch, facts: Sequence[DirectoryDeclared]) -> None:
+    latest = {fact.directory_id: fact for fact in facts}
+    await batch.db.execute(SQL["upsert_directories"], facts=list(latest.values()))
+    batch.libraries_changed = True

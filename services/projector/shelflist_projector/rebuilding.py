@@ -1,0 +1,66 @@
+"""Replaying the log into a new schema, and swapping it in under live readers."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from uuid import uuid4
+
+import psycopg
+
+from shelflist_bus.reader import StreamReader
+from shelflist_catalog.database import Database
+from shelflist_catalog.layout import LIVE_SCHEMA, schema_sql, schema_version
+from shelflist_catalog.progress import read_checkpoint
+from shelflist_catalog.sql import load_sql
+from shelflist_events.subjects import FACTS
+from shelflist_projector.replica import Replica
+from shelflist_runtime.context import Context
+
+SQL = load_sql(__file__)
+
+_NEXT_SCHEMA = f"{LIVE_SCHEMA}_next"
+
+
+@asynccontextmanager
+async def new_replica(context: Context) -> AsyncIterator[Replica]:
+    """Make an empty catalog beside the live one. Only the leading projector may."""
+    log = await StreamReader(context.bus.js, FACTS).extent()
+    async with Database.open(context.database_url, _NEXT_SCHEMA) as db:
+        async with db.connection.transaction():
+            await db.execute(SQL["start_next"])
+            await db.execute(schema_sql())
+            await db.execute(
+                SQL["start_progress"],
+                generation=uuid4(),
+                version=schema_version(),
+                log=log.identity,
+            )
+        yield await Replica.load(db, context.bus)
+
+
+async def catch_up(replica: Replica) -> None:
+    """Replay with planning off."""
+    while stretch := await replica.read():
+        async with replica.advance(stretch):
+            pass
+        await replica.keep_statistics_fresh()
+
+
+async def swap_in(replica: Replica, live: Database) -> None:
+    """Make the replica the catalog. Its gaps are unknown until the projector has recounted them."""
+    await catch_up(replica)
+    had_catalog = await live.value(bool, SQL["live_exists"])
+    former = await read_checkpoint(live)
+    async with live.connection.transaction():
+        if former and former.schema_version == schema_version():
+            await live.execute(SQL["carry_open_work"])
+        if had_catalog:
+            await live.execute(SQL["retire"].replace("{name}", uuid4().hex))
+        await live.execute(SQL["promote"])
+
+
+async def drop_retired(db: Database) -> None:
+    """Drop swapped-out schemas, unless a reader is still in one."""
+    for name in await db.value(list[str], SQL["retired"]):
+        with suppress(psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+            async with db.connection.transaction():
+                await db.execute(SQL["drop"].replace("{name}", name))

@@ -1,0 +1,26 @@
+-- name: tune
+-- A lost commit costs nothing, because the log is replayed from the checkpoint.
+SET synchronous_commit = off;
+SET plan_cache_mode = force_custom_plan;
+SET random_page_cost = 1.1;
+SET default_statistics_target = 5;
+SET max_parallel_workers_per_gather = 0;
+SET work_mem = '32MB';
+
+-- name: advance
+UPDATE progress
+SET (position, fact_id, answer_position, revision, log_bytes, log_time, planned_by)
+  = (after.position, after.fact_id, after.answer_position, after.revision, after.log_bytes,
+     after.log_time, after.planned_by)
+FROM jsonb_populate_record(NULL::progress, %(before)s) AS before,
+     jsonb_populate_record(NULL::progress, %(after)s) AS after
+WHERE (progress.generation, progress.revision) = (before.generation, before.revision);
+
+-- name: analyze
+DO $$
+DECLARE name text;
+BEGIN
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema LOOP
+        EXECUTE format('ANALYZE (SKIP_LOCKED) %I', name);
+    END LOOP;
+END $$;
