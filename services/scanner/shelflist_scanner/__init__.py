@@ -1,0 +1,1 @@
+"""Walks directories, and reports what changed in them."""
