@@ -1,0 +1,1 @@
+"""The `shelflist` command, and the supervisor behind `up`."""

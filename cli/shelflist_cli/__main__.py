@@ -1,0 +1,3 @@
+from shelflist_cli.main import main
+
+main()

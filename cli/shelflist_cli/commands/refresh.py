@@ -1,0 +1,55 @@
+"""Fill in what is missing, or redo an item or a library.
+
+Redoing covers sidecars, local art, analysis, segments and provider data. Old values stay until
+new ones replace them, and edits stay for good.
+"""
+
+import argparse
+from functools import partial
+
+from shelflist_actions.items import find_item, label
+from shelflist_actions.refreshes import fill_gaps, refresh_item, refresh_libraries
+from shelflist_actions.scans import choose_libraries, wait_for_stage
+from shelflist_catalog.libraries import read_libraries
+from shelflist_cli.scan_progress import showing_progress
+from shelflist_cli.session import PIPELINE, in_session
+from shelflist_cli.terminal import say, warn
+from shelflist_events.work import STAGES
+from shelflist_runtime.context import Context
+from shelflist_runtime.errors import IncompleteWalkError, UsageError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("item", nargs="?", metavar="ITEM", help="redo this id, path or title")
+    parser.add_argument("--library", metavar="NAME", help="only this library")
+    parser.add_argument(
+        "--force", action="store_true", help="redo the library that --library names"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.force and not (arguments.library or arguments.item):
+        raise UsageError("--force redoes all work on a library. Name it with --library.")
+    return in_session(arguments, PIPELINE, partial(_refresh, arguments))
+
+
+async def _refresh(arguments: argparse.Namespace, context: Context) -> int:
+    await context.caught_up()
+    libraries = choose_libraries(await read_libraries(context.catalog), arguments.library)
+    what, run_ids = ", ".join(library.name for library in libraries) or "nothing", set()
+    if arguments.item:
+        item = await find_item(context.catalog, arguments.item)
+        libraries = [library for library in libraries if library.id == item.library_id]
+        what, run_ids = label(item), await refresh_item(context, item.id)
+    elif arguments.force:
+        run_ids = await refresh_libraries(context, libraries)
+    else:
+        await fill_gaps(context, libraries)
+    library_ids = {library.id for library in libraries}
+    async with showing_progress(context, library_ids, STAGES[-1]):
+        runs = await wait_for_stage(context, run_ids, STAGES[-1], library_ids)
+    problems = {run.report.problem for run in runs if run.report and run.report.problem}
+    for problem in problems:
+        warn(problem)
+    say(f"refreshed {what}")
+    return IncompleteWalkError.exit_status if problems else 0

@@ -1,0 +1,58 @@
+"""Run one or more services in this process.
+
+They use the servers that SHELFLIST_NATS_URL and SHELFLIST_DATABASE_URL name, or else those of
+the data directory.
+"""
+
+import argparse
+import gc
+from importlib import import_module
+from importlib.util import find_spec
+
+import uvloop
+
+from shelflist_actions.registration import configured_roots, register
+from shelflist_cli.embedded.instance import use_instance
+from shelflist_cli.session import with_servers
+from shelflist_runtime.context import Context
+from shelflist_runtime.host import Service, host
+from shelflist_runtime.settings_sources import load_settings
+from shelflist_runtime.telemetry import configure_logs, configure_traces
+
+SERVICES = ("projector", "scanner", "analyzer", "segments", "enricher", "janitor", "gateway")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "services", nargs="+", choices=SERVICES, metavar="SERVICE", help=", ".join(SERVICES)
+    )
+    parser.add_argument("--log-level", choices=("debug", "info", "warning", "error"))
+    parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = load_settings(arguments.data)
+    configure_logs(
+        "debug" if settings.log_level == "debug" else arguments.log_level or settings.log_level
+    )
+    configure_traces("-".join(arguments.services), settings.node)
+    services: dict[str, Service] = {
+        name: import_module(f"shelflist_{name}.service").run
+        for name in arguments.services
+        if find_spec(f"shelflist_{name}") and find_spec(f"shelflist_{name}.service")
+    }
+    if "scanner" in services and not arguments.supervised:
+        services["registration"] = _register
+    gc.freeze()  # Spares the collector from walking every imported module again and again.
+    gc.set_threshold(50_000)
+    if settings.nats_url and settings.database_url:
+        uvloop.run(host(settings, services))
+    else:
+        with use_instance(settings.data, settings.nats_url, settings.database_url, []) as servers:
+            uvloop.run(host(with_servers(settings, servers), services))
+    return 0
+
+
+async def _register(context: Context) -> None:
+    await context.catalog_built()
+    await register(context, configured_roots(context.settings))

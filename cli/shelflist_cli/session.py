@@ -1,0 +1,70 @@
+"""How a command reaches its instance, starting what it needs when none runs."""
+
+import argparse
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import TypeVar, get_args
+
+import psycopg
+import uvloop
+from msgspec.structs import replace
+
+from shelflist_bus.connection import BUS_FAULTS
+from shelflist_cli.embedded.instance import Servers, use_instance
+from shelflist_events.items import LibraryType
+from shelflist_runtime.context import Context, connect
+from shelflist_runtime.errors import ShelflistError
+from shelflist_runtime.settings import Settings
+from shelflist_runtime.settings_sources import load_settings
+
+T = TypeVar("T")
+Hosts = Sequence[Sequence[str]]
+
+PROJECTOR: Hosts = [["projector"]]
+PIPELINE: Hosts = [["projector"], ["scanner", "analyzer", "segments", "enricher"]]
+
+
+def in_session(
+    arguments: argparse.Namespace, hosts: Hosts, work: Callable[[Context], Awaitable[T]]
+) -> T:
+    settings = load_settings(arguments.data)
+    quietly = host_command("warning")
+    with use_instance(
+        settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
+    ) as servers:
+        return connected(with_servers(settings, servers), work)
+
+
+def connected(settings: Settings, work: Callable[[Context], Awaitable[T]]) -> T:
+    async def main() -> T:
+        async with connect(settings) as context:
+            await context.catalog_built()
+            return await work(context)
+
+    try:
+        return uvloop.run(main())
+    except (*BUS_FAULTS, psycopg.OperationalError) as error:
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        raise ShelflistError(
+            f"A server stopped answering: {cause}. Check `shelflist doctor` and the disk's free "
+            "space, then try again."
+        ) from error
+
+
+def with_servers(settings: Settings, servers: Servers) -> Settings:
+    return replace(settings, nats_url=servers.nats_url, database_url=servers.database_url)
+
+
+def host_command(log_level: str, *options: str) -> Callable[[Sequence[str], Path], list[str]]:
+    def command(services: Sequence[str], data: Path) -> list[str]:
+        program = [sys.executable, "-P", "-m", "shelflist_cli", "run", *services]
+        return [*program, "--data", str(data), "--supervised", "--log-level", log_level, *options]
+
+    return command
+
+
+def add_library_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("libraries (each may be repeated, and is remembered)")
+    for kind in get_args(LibraryType):
+        group.add_argument(f"--{kind}", action="append", metavar="PATH", help=f"a folder of {kind}")

@@ -1,0 +1,1 @@
+"""What operators do, from the command line or the API: check, append a fact, await its echo."""

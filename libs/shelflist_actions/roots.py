@@ -1,0 +1,56 @@
+"""Looking at a folder before it becomes the root of a library."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from shelflist_catalog.database import Queries
+from shelflist_catalog.libraries import Directory, Library, sample_files
+from shelflist_events.items import LibraryType
+from shelflist_events.text import decode_path
+from shelflist_runtime.errors import UsageError
+
+_SAMPLE_SIZE = 20
+_SAME_SHARE = 0.75
+
+Owned = tuple[Library, Directory]
+
+
+def check_new_root(path: str, library_type: LibraryType, known: Sequence[Owned]) -> Owned | None:
+    """Refuse an unusable root. Return the known directory that it is another path to, if any."""
+    try:
+        os.scandir(decode_path(path)).close()
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read the {library_type} folder {path}: {error.strerror}. "
+            "Check the path, and that its volume is mounted."
+        ) from error
+    real = Path(decode_path(path)).resolve()
+    for library, directory in known:
+        other = Path(os.path.realpath(decode_path(directory.root)))
+        if other == real:
+            return library, directory
+        if library.type == library_type and (other in real.parents or real in other.parents):
+            raise UsageError(
+                f"{path} overlaps {directory.root} of library {library.name!r}, so files would be "
+                "listed twice. To scan a part of a library, use `shelflist scan --folder`."
+            )
+    return None
+
+
+async def find_moved_directory(catalog: Queries, path: str, known: Sequence[Owned]) -> Owned | None:
+    """Return the directory whose files are no longer at its root, and are at this one."""
+    for library, directory in known:
+        sample = await sample_files(catalog, directory.id, _SAMPLE_SIZE)
+        here = sum(_holds(path, file, size) for file, size in sample)
+        is_here = here and here >= _SAME_SHARE * len(sample)
+        if is_here and not any(_holds(directory.root, file, size) for file, size in sample):
+            return library, directory
+    return None
+
+
+def _holds(root: str, path: str, size: int) -> bool:
+    with suppress(OSError):
+        return os.stat(decode_path(f"{root}/{path}")).st_size == size
+    return False
