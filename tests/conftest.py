@@ -1,0 +1,59 @@
+"""Real servers for every test that needs them: one PostgreSQL per run, and a NATS per test."""
+
+from uuid import uuid4
+
+import psycopg
+import pytest
+from hypothesis import settings
+from psycopg.conninfo import make_conninfo
+
+from shelflist_bus import worker
+from shelflist_cli.embedded.nats import Nats
+from shelflist_cli.embedded.postgres import Postgres
+from shelflist_runtime.settings import Settings
+from shelflist_runtime.telemetry import configure_logs
+from tests.support.instance import Instance
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(tmp_path_factory):
+    server = Postgres(tmp_path_factory.mktemp("postgres") / "server")
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def new_database(postgres_server):
+    """Return a function that makes an empty database and gives its address."""
+
+    def create():
+        name = f"test_{uuid4().hex}"
+        with psycopg.connect(postgres_server.url, autocommit=True) as admin:
+            admin.execute(f"CREATE DATABASE {name}")
+        return make_conninfo(postgres_server.url, dbname=name)
+
+    return create
+
+
+@pytest.fixture
+def nats_server(tmp_path_factory):
+    server = Nats(tmp_path_factory.mktemp("nats") / "server")
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+async def shelflist(nats_server, new_database, tmp_path_factory, monkeypatch):
+    """An instance whose services run inside the test's event loop. None runs until `start`."""
+    configure_logs("debug")
+    monkeypatch.setattr(worker, "RETRY_DELAYS_S", (0.01, 0.01))
+    data = tmp_path_factory.mktemp("data")
+    async with Instance(
+        Settings(data=data, nats_url=nats_server.url, database_url=new_database())
+    ) as it:
+        yield it
