@@ -67,7 +67,7 @@ def plan_scans(
 async def wait_for_stage(
     context: Context, run_ids: Set[UUID], stage: Stage, library_ids: Set[UUID] = frozenset()
 ) -> list[Run]:
-    """Return the runs once they have ended, and their libraries and these owe nothing up to a stage."""
+    """Return the runs once they have ended, and neither their libraries nor these owe a stage."""
 
     async def reached() -> bool | None:
         return await stage_reached(context.catalog, run_ids, library_ids, stage) or None

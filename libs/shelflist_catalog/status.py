@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
+from shelflist_catalog.conditions import read_conditions
 from shelflist_catalog.database import Queries
 from shelflist_catalog.libraries import Directory, Library, read_libraries, read_nodes
 from shelflist_catalog.progress import Progress, read_halt
@@ -49,6 +50,7 @@ class LibraryStatus(_Report, frozen=True):
     removed_last_sweep: int
     held_back: int
     problems: list[str]
+    conditions: dict[str, str]
     directories: list[Directory]
 
 
@@ -70,6 +72,7 @@ class Status(_Report, frozen=True):
     log: LogStatus
     dead: int
     nodes: list[str]
+    conditions: dict[str, str]
 
 
 class _Titles(Record, frozen=True):
@@ -87,17 +90,24 @@ async def read_status(catalog: Queries, progress: Progress) -> Status:
             titles.get(library.id, _Titles()),
             [gap for gap in gaps if gap.library_id == library.id],
             [failure for failure in failures if failure.library_id == library.id],
+            await read_conditions(catalog, library.id),
         )
         for library in await read_libraries(catalog)
     ]
     skipped = await catalog.rows(SkippedFact, SQL["skipped"])
     log = LogStatus(progress.position, progress.log_bytes, skipped, await read_halt(catalog))
     dead = sum(gap.count for gap in gaps if gap.blocked == PARKED)
-    return Status(libraries, log, dead, await read_nodes(catalog))
+    return Status(
+        libraries, log, dead, await read_nodes(catalog), await read_conditions(catalog, None)
+    )
 
 
 def _library_status(
-    library: Library, titles: _Titles, gaps: Sequence[GapCount], failures: Sequence[FailureCount]
+    library: Library,
+    titles: _Titles,
+    gaps: Sequence[GapCount],
+    failures: Sequence[FailureCount],
+    conditions: dict[str, str],
 ) -> LibraryStatus:
     latest = [
         it.last_run.report for it in library.directories if it.last_run and it.last_run.report
@@ -119,6 +129,7 @@ def _library_status(
         removed_last_sweep=sum(report.removed for report in latest),
         held_back=sum(report.held_back for report in open_problems(library)),
         problems=list(dict.fromkeys(report.problem or "" for report in open_problems(library))),
+        conditions=conditions,
         directories=library.directories,
     )
 

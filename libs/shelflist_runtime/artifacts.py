@@ -15,6 +15,4 @@ async def fetch_artifact(context: Context, node: str, name: str) -> bytes:
         return await asyncio.to_thread(context.cache.path(name).read_bytes)
     except FileNotFoundError:
         await context.bus.append(ArtifactsLost(node=node, artifacts=[name]))
-        raise PassingFaultError(
-            "a file in the cache was missing, and is being made again"
-        ) from None
+        raise PassingFaultError("a cached file was missing, and is being made again") from None

@@ -20,8 +20,8 @@ from shelflist_runtime.errors import UsageError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        f"Fields: {', '.join(it for it in EDITABLE_FIELDS if it != 'ratings')}. Separate genres and "
-        "studios with commas; write credits as 'director:Ina Rook,actor:Teo Marsk'."
+        f"Fields: {', '.join(it for it in EDITABLE_FIELDS if it != 'ratings')}. Separate genres "
+        "and studios with commas; write credits as 'director:Ina Rook,actor:Teo Marsk'."
     )
     parser.add_argument("item", metavar="ITEM", help="its id, path or title")
     parser.add_argument("values", nargs="*", metavar="FIELD=VALUE", help="an empty value clears it")

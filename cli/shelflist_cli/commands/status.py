@@ -52,6 +52,8 @@ def _show(status: Status) -> None:
         say(f"log: {status.log.halted}")
     if status.dead:
         say(f"parked: {counted(status.dead, 'task')}; see `shelflist dead list`")
+    for topic, message in status.conditions.items():
+        say(f"{topic}: {message}")
     say(f"nodes: {', '.join(status.nodes) or 'none'}")
 
 
@@ -72,6 +74,7 @@ def _cells(it: LibraryStatus) -> tuple[object, ...]:
 def _notes(library: LibraryStatus) -> list[str]:
     return [
         *library.problems,
+        *(f"{topic}: {message}" for topic, message in library.conditions.items()),
         *(
             f"{job} could not read {counted(count, 'file')}"
             for job, count in library.failed.items()

@@ -31,3 +31,10 @@ CREATE TABLE runs (
 );
 CREATE INDEX ON runs (directory_id, position);
 CREATE INDEX open_runs ON runs (directory_id, position) WHERE finished_at IS NULL;
+
+CREATE TABLE conditions (
+    library_id uuid,
+    topic text NOT NULL,
+    message text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (library_id, topic)
+);
