@@ -4,18 +4,30 @@ import re
 
 import msgspec
 
-from shelflist_naming.dated import split_year, without_formats
+from shelflist_naming.dated import person_name, split_year, without_formats
 from shelflist_naming.release import YEAR
 from shelflist_naming.words import after_name, spaced, squashed, word_set
 
 VARIOUS_ARTISTS = "Various Artists"
 _VARIOUS = word_set("variousartists various va compilations")
+_KINDS_OF_ALBUM = word_set("""
+    albums album studioalbums studio singles single eps ep singlesandeps epsandsingles live
+    livealbums compilations compilation bootlegs demos remixes other
+""")
+_GROUPINGS = word_set("""
+    music flac mp3 lossless unsorted incoming downloads artists albums soundtracks
+    rock pop jazz folk classical electronic metal blues country soul hiphop reggae punk
+""")
+_DISCOGRAPHY = re.compile(
+    r"(?:^|(?: [-–])? [(\[]?)(?:complete |studio )?discography", re.IGNORECASE
+)
 # "Artist-Album-WEB-2019-GROUP"
 _SCENE_NAME = re.compile(
     rf"(?P<artist>[^ -]+)(?:_-_|--?)(?P<title>[^ -]+)(?:-[^ -]+)*?"
     rf"-(?P<year>{YEAR})(?:-[^ -]+){{1,2}}"
 )
 _ARTIST_YEAR_TITLE = re.compile(rf"(?P<artist>.+?) [-–] (?:{YEAR} [-–]|[(\[]{YEAR}[)\]]) .")
+_YEAR_AND_TITLE = re.compile(rf"{YEAR} [^\W\d_]")
 _DASH = re.compile(" [-–] ")
 
 
@@ -33,6 +45,8 @@ def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
         return AlbumName(spaced(scene["title"]), int(scene["year"]), _canonical(artist))
     name = without_formats(name if " " in name else name.replace("_", " "))
     title, year = split_year(name)
+    if year is None and _YEAR_AND_TITLE.match(name):
+        title, year = name[5:], int(name[:4])
     if artist and (rest := _after_artist(title, artist)):
         title = rest
         if year is None:
@@ -42,6 +56,20 @@ def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
     ):
         artist, title = title[: dash.start()], title[dash.end() :]
     return AlbumName(title, year, artist and _canonical(artist))
+
+
+def read_artist(name: str, outer_artist: str | None) -> str | None:
+    """Return whose albums a folder holds. `outer_artist` is what the folder above suggests."""
+    if squashed(name) in _GROUPINGS or (outer_artist and sorts_albums(name)):
+        return outer_artist
+    is_box_set = outer_artist and len(outer_artist) > 1 and split_year(name)[1]
+    if found := _DISCOGRAPHY.search(name):
+        return name[: found.start()] or outer_artist
+    return outer_artist if is_box_set else person_name(name)
+
+
+def sorts_albums(name: str) -> bool:
+    return squashed(name).lstrip("0123456789") in _KINDS_OF_ALBUM
 
 
 def is_various(artist: str) -> bool:

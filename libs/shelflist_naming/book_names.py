@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from shelflist_naming.dated import split_year, without_formats
-from shelflist_naming.numerals import SPELLED, number_of
+from shelflist_naming.numerals import SPELLED, fraction_of, number_text
 from shelflist_naming.words import any_of, folded, squashed
 
 _VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band tome deel libro livre")
@@ -44,10 +44,13 @@ class BookName(msgspec.Struct, frozen=True, gc=False):
     series: str | None = None
     author: str | None = None
     narrator: str | None = None
+    may_share_title: bool = False  # As "Title - Book 1" and "Title - Book 2" do.
 
     @property
     def key(self) -> str:
         """Return what a book's formats share, and two volumes of one name do not."""
+        if self.may_share_title and self.number is not None:
+            return f"{squashed(self.title)}|{number_text(self.number)}"
         return squashed(self.title)
 
 
@@ -62,7 +65,11 @@ def read_book(name: str, author: str | None, series: str | None) -> BookName:
     title, number, named_series = _split_number(text, series)
     if year is None:
         title, year = split_year(title)
-    return BookName(title, year, number, series or named_series, author, narrator)
+    series = series or named_series
+    may_share_title = not series or squashed(title) == squashed(series) or text.startswith(title)
+    return BookName(
+        title, year, number, series, author, narrator, may_share_title and not named_series
+    )
 
 
 def _with_spaces(name: str) -> str:
@@ -107,7 +114,7 @@ def _split_author(text: str) -> tuple[str | None, str]:
 def _split_number(text: str, series: str | None) -> tuple[str, float | None, str | None]:
     for form in _NUMBERED:
         if found := form.fullmatch(text):
-            return found["title"], _number(found["number"]), found.groupdict().get("series")
+            return found["title"], fraction_of(found["number"]), found.groupdict().get("series")
     first, *rest = _DASH.split(text, maxsplit=1)
     if series and rest and rest[0]:
         name, _, number = first.rpartition(" ")
@@ -117,7 +124,3 @@ def _split_number(text: str, series: str | None) -> tuple[str, float | None, str
             return rest[0], float(number), None
     closing = _CLOSING_VOLUME.search(text)
     return text, float(closing["number"]) if closing else None, None
-
-
-def _number(text: str) -> float | None:
-    return float(text) if text[0].isdigit() else number_of(text)

@@ -46,9 +46,7 @@ def _place_folder(
             item=_volume_item(layout, file, series, section),
         )
         neighbours.add(file, placement)
-    for file in files:
-        if not _is_volume(file):
-            neighbours.place(file)
+    neighbours.place_all(file for file in files if not _is_volume(file))
     for child in folder.folders:
         path, name = f"{prefix}{child.name}/", composed(child.name)
         if series and _is_section(name):

@@ -13,12 +13,14 @@ from shelflist_naming.markers import (
     marker_at,
     spelled_marker,
 )
+from shelflist_naming.numerals import SPELLED, number_of
 from shelflist_naming.parts import split_part
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.seasons import split_season
+from shelflist_naming.seasons import find_season
 from shelflist_naming.titles import without_group, without_id_tags
 from shelflist_naming.words import SEPARATORS, after_name, spaced
 
+SPECIAL = "numbered special"
 BARE_NUMBER = "bare episode number"
 
 _NUMBER = r"(?P<episode>[0-9]{1,4})"
@@ -28,7 +30,7 @@ _RULES = tuple(
     (rule, re.compile(pattern, re.IGNORECASE))
     for rule, pattern in (
         (
-            "special",
+            SPECIAL,
             rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}(?P<episode>[0-9]{{1,2}}){_END}",
         ),
         (
@@ -58,6 +60,10 @@ _RULES = tuple(
         ("part word", rf"{WORD_START}(?:part|pt|chapter|teil|deel|session)[ ._-]?{_NUMBER}{_END}"),
     )
 )
+_SPELLED_EPISODE = re.compile(
+    rf"{WORD_START}(?:episode|part|chapter)[ ._]({SPELLED}|[ivx]{{1,5}}){WORD_END}", re.IGNORECASE
+)
+_EPISODE_FOLDER = re.compile(rf"{EPISODE_WORD}[ ._-]?{_NUMBER}{_END}", re.IGNORECASE)
 _LAST_NUMBER = re.compile(rf"(?<![0-9]\.){WORD_START}{_NOT_A_YEAR}{_NUMBER}{_END}")
 _RIPPED_TITLE = re.compile(r"(?:.*[_-]t|title[ _]?)[0-9]{2}|vts_[0-9]{2}_[0-9]", re.IGNORECASE)
 _SHOW_YEAR = re.compile(
@@ -68,7 +74,7 @@ _OPENING_OR_ENDING = re.compile(
     rf"[ _]?[0-9]{{0,2}}[a-z]?{WORD_END}"
 )
 _BEFORE_TITLE = re.compile(
-    r"(?:v[0-9]|[a-d](?=[ ._-]))?[)\]]?(?: - [0-9]{3,4}(?:-[0-9]{3,4})*(?= - | \[)"
+    r"(?:v[0-9]|(?P<segment>[a-d])(?![^ ._-]))?[)\]]?(?: - [0-9]{3,4}(?:-[0-9]{3,4})*(?= - | \[)"
     r"| - [0-9]{4}-[0-9]{2}-[0-9]{2}(?= - |$))?[ ._:–—-]*"
 )
 _GROUP_SUFFIX = re.compile(r"-[^\W_]+")
@@ -88,6 +94,12 @@ def find_marker(stem: str, show: str) -> Marker | None:
     return _marker_in(rest[year.end() :] if year else rest) or _numbered_as_its_show(name)
 
 
+def marker_of_folder(name: str) -> Marker | None:
+    """Return the episode that a folder is made for: "Show.S01E03.720p" or "Episode 3"."""
+    found = _EPISODE_FOLDER.match(name)
+    return lettered_marker(name) or (marker_at(found, "episode word") if found else None)
+
+
 def _numbered_as_its_show(name: str) -> Marker | None:
     """Read episode 24 of the show "24"."""
     return _marker_in(name) if name.partition(" - ")[0].isdecimal() else None
@@ -96,22 +108,14 @@ def _numbered_as_its_show(name: str) -> Marker | None:
 def _marker_in(text: str) -> Marker | None:
     if marker := spelled_marker(text) or date_marker(text):
         return marker
-    cut = release.details_start(text)
-    numbered = text if cut is None else text[:cut]
-    before, season = split_season(numbered)
-    marker = _number_in(_after_season(text, before) if season is not None else text)
-    if marker and season is not None and marker.season is None:
-        return replace(marker, season=season, before=before)
-    return marker
-
-
-def _after_season(text: str, before: str) -> str:
-    """Return what follows the shortest stretch of text that names a season."""
-    for boundary in re.finditer(r"[\W_]|$", text[len(before) :]):
-        end = len(before) + boundary.start()
-        if split_season(text[:end])[1] is not None:
-            return text[end:]
-    return text
+    found = find_season(text[: release.details_start(text)])
+    if not found:
+        return _number_in(text)
+    season, start, end = found
+    marker = _number_in(text[end:])
+    if marker and marker.season is None:
+        return replace(marker, season=season, before=text[:start])
+    return marker or _number_in(text[:start])
 
 
 def _number_in(text: str) -> Marker | None:
@@ -119,8 +123,10 @@ def _number_in(text: str) -> Marker | None:
     text = text if is_dashed else text.lstrip(SEPARATORS)
     for rule, pattern in _RULES:
         if found := pattern.search(text):
-            season = 0 if rule == "special" else found.groupdict().get("season")
+            season = 0 if rule == SPECIAL else found.groupdict().get("season")
             return marker_at(found, rule, None if season is None else int(season))
+    if (spelled := _SPELLED_EPISODE.search(text)) and (number := number_of(spelled[1])):
+        return Marker("episode word", text[: spelled.start()], text[spelled.end() :], (number,))
     numbers = list(_LAST_NUMBER.finditer(release.without_details(text)))
     # "Show 2 05" is episode 5, and "Show 05 The 3 Keys" is too.
     found = max(reversed(numbers), key=lambda number: min(len(number[0]), 2), default=None)
@@ -128,7 +134,7 @@ def _number_in(text: str) -> Marker | None:
 
 
 def is_opening_or_ending(stem: str) -> bool:
-    return bool(_OPENING_OR_ENDING.search(stem))
+    return bool(_OPENING_OR_ENDING.search(stem)) and not lettered_marker(stem)
 
 
 def title_and_part(marker: Marker) -> tuple[str, int | None]:
@@ -138,6 +144,8 @@ def title_and_part(marker: Marker) -> tuple[str, int | None]:
     lead = _BEFORE_TITLE.match(marker.after)
     text = marker.after[lead.end() if lead else 0 :]
     title, part = split_part(text, may_be_title=True)
+    if lead and lead["segment"]:
+        part = " abcd".index(lead["segment"])
     if title.startswith(("[", "{")):
         return "", part
     title = release.without_details(title, start=0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from shelflist_events.items import FileKind, Role
+from shelflist_events.items import Role
 from shelflist_naming import release
 from shelflist_naming.files import files_of
 from shelflist_naming.layout import Layout
@@ -26,12 +26,11 @@ _FOLDERS: dict[str, Role] = {
     **dict.fromkeys(("trailers", "trailer", "teasers"), "trailer"),
     **dict.fromkeys(("sample", "samples"), "sample"),
 }
-_SUFFIXES = any_of("""
-    trailer teaser sample featurette behindthescenes deleted(?:scenes?)? interview scene short
-    clip other extra makingof
-""")
-_WHOLE_NAME = re.compile(r"(trailer|teaser|sample)(?:[ ._-]?\d{1,2})?", re.IGNORECASE)
-_SUFFIX = re.compile(rf"-({_SUFFIXES})[ -]?\d?$", re.IGNORECASE)
+_SUFFIXES = any_of("trailer teaser sample featurette behindthescenes deleted(?:scenes?)? makingof")
+# Capitalized, these end a title such as "Half-Short".
+_LOWER_CASE_SUFFIXES = any_of("interview scene short clip other extra")
+_WHOLE_NAME = re.compile(r"(trailer|teaser|sample|theme)(?:[ ._-]?\d{1,2})?", re.IGNORECASE)
+_SUFFIX = re.compile(rf"-((?i:{_SUFFIXES})|{_LOWER_CASE_SUFFIXES})[ -]?\d?$")
 # "Blood.Sample" may be a title, so these need a year or a release's details before them.
 _LOOSE_SUFFIX = re.compile(
     r"[ ._(\[](trailer|teaser|sample)(?:[ ._]?\d)?[)\]]?(?:-\w+)?$", re.IGNORECASE
@@ -39,7 +38,8 @@ _LOOSE_SUFFIX = re.compile(
 _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
 _DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
 _ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
-_HINT = re.compile(_SUFFIXES)
+_HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme")
+_ROLE_WORD = re.compile(rf"{release.WORD_START}(trailer|teaser|sample){release.WORD_END}")
 
 
 def role_of_folder(name: str) -> Role | None:
@@ -63,6 +63,12 @@ def role_of_video(stem: str, *, is_episode: bool = False) -> Role | None:
     return _ROLES.get(found[1].lower(), "extra") if found else None
 
 
+def role_by_word(text: str) -> Role | None:
+    """Return the role that any word gives, in text that is known not to be a title."""
+    found = _ROLE_WORD.search(text.lower())
+    return _ROLES[found[1]] if found else None
+
+
 def place_folder(
     layout: Layout, folder: Folder, prefix: str, role: Role, item_of: Callable[[str], Item | None]
 ) -> None:
@@ -71,19 +77,12 @@ def place_folder(
     files = files_of(folder, prefix)
     for file in files:
         if file.kind == "video":
-            placement = Placement(
-                path=file.path,
-                kind="video",
-                rule="extras folder",
-                role=role_of_video(file.stem) or role if role == "extra" else role,
-                item=item_of(file.stem),
-            )
-            neighbours.add(file, placement)
+            own_role = role_of_video(file.stem) if role == "extra" else None
+            neighbours.add_extra(file, "extras folder", own_role or role, item_of(file.stem))
     for file in files:
-        if file.kind in ("image", "other", "document"):
-            kind: FileKind = "image" if file.kind == "image" else "other"
+        if file.kind == "image":
             item = item_of(file.stem)
-            layout.place(Placement(path=file.path, kind=kind, rule="extras folder", item=item))
+            layout.place(Placement(path=file.path, kind="image", rule="extras folder", item=item))
         elif file.kind != "video":
             neighbours.place(file)
     for child in folder.folders:

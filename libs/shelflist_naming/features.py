@@ -5,12 +5,13 @@ import re
 import msgspec
 from msgspec.structs import replace
 
+from shelflist_events.items import Role
 from shelflist_naming import release
+from shelflist_naming.extras import role_by_word
 from shelflist_naming.files import File
 from shelflist_naming.parts import split_part
-from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title, read_title
-from shelflist_naming.words import SEPARATORS, after_name, any_of, shown, squashed
+from shelflist_naming.words import SEPARATORS, after_name, any_of, shown
 
 # What rippers and discs call their output, whatever the movie.
 _ANONYMOUS = re.compile(
@@ -32,6 +33,19 @@ class Feature(msgspec.Struct, frozen=True, gc=False):
     @property
     def is_anonymous(self) -> bool:
         return bool(_ANONYMOUS.fullmatch(self.file.stem))
+
+    def within(self, movie: Title) -> "Feature":
+        """Read "Film Part 1" as a part, now that the folder has said where the title ends."""
+        rest = None if self.part or self.title.year else after_name(self.file.stem, movie.text)
+        return replace(self, part=split_part(rest, may_be_title=False)[1]) if rest else self
+
+    def role_beside(self, movie: Title) -> Role | None:
+        """Tell "Making Of" and "Film Trailer" from another copy of the movie."""
+        rest = after_name(self.file.stem, movie.text)
+        if role := role_by_word(self.file.stem if rest is None else rest):
+            return role
+        is_copy = rest is not None or self.part or self.title.year or self.title.rest
+        return None if is_copy or release.is_only_details(self.file.stem) else "extra"
 
 
 def read_feature(file: File) -> Feature:
@@ -57,53 +71,10 @@ def edition_of(title: Title) -> str | None:
     return shown(edition) if edition else None
 
 
-def title_of_folder(name: Title, features: list[Feature], *, has_movie_nfo: bool) -> Title | None:
-    """Return the one movie that a folder stands for, or None if each file names its own."""
-    named = [feature.title for feature in features if not feature.is_anonymous]
-    dated = {(squashed(title.text), title.year): title for title in named if title.year}
-    if name.is_identified:
-        return _checked_against_files(name, list(dated.values()))
-    if len(dated) > 1:
-        return None
-    if dated:
-        (title,) = dated.values()
-        if has_movie_nfo or all(_is_version(other, title, name) for other in named):
-            return replace(title, text=name.text) if _same_words(name, title) else title
-        return None
-    if has_movie_nfo or not named:
-        return name
-    if len({squashed(title.text) for title in named}) > 1:
-        return None
-    return None if is_shelf(name.text) and not _same_words(name, named[0]) else name
-
-
 def is_other_movie(title: Title, folder: Title) -> bool:
     """Tell a second movie from a copy of the folder's, which may go by another name."""
-    if not title.year or not folder.year or _same_words(title, folder):
+    if not title.year or not folder.year:
         return False
+    if title.is_spelled_as(folder):  # A remake, or a year that is one off.
+        return abs(title.year - folder.year) > 1
     return title.year != folder.year
-
-
-def _checked_against_files(name: Title, dated: list[Title]) -> Title | None:
-    """Return a folder's title, unless its year only dates a collection: "Best of (2010)"."""
-    if not name.year:
-        return replace(name, year=dated[0].year) if len(dated) == 1 else name
-    if not dated or any(_same_words(name, title) for title in dated):
-        return name
-    if len(dated) > 1:
-        return None
-    # Countries release a movie under other titles, and up to a year apart.
-    (title,) = dated
-    is_same_release = abs((title.year or 0) - name.year) <= 1 and not is_shelf(name.text)
-    return name if is_same_release or name.provider_ids else None
-
-
-def _is_version(title: Title, movie: Title, folder: Title) -> bool:
-    """Tell whether a video belongs with the one dated movie of a folder."""
-    return _same_words(title, movie) or (
-        _same_words(folder, movie) and after_name(title.text, movie.text) is None
-    )
-
-
-def _same_words(first: Title, second: Title) -> bool:
-    return first.text == second.text or squashed(first.text) == squashed(second.text)

@@ -22,6 +22,7 @@ _EXTENSIONS: dict[FileKind, str] = {
 _KINDS = {
     extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions.split()
 }
+_WRAPPERS = {"zip": ".fb2", "epub": ".kepub"}
 
 
 class File(msgspec.Struct, frozen=True, gc=False):
@@ -37,6 +38,9 @@ def files_of(folder: Folder, prefix: str) -> list[File]:
     for name in folder.files:
         stem, _, extension = name.rpartition(".")
         extension = extension.lower() if stem else ""
+        if extension in _WRAPPERS and stem.lower().endswith(_WRAPPERS[extension]):
+            stem, _, extension = stem.rpartition(".")
+            extension = extension.lower()
         kind = _KINDS.get(extension, "other")
         files.append(File(prefix + name, composed(stem or name), extension, kind))
     return files

@@ -19,6 +19,11 @@ def number_of(text: str) -> int | None:
     return int(text) if text.isdecimal() else _NUMBERS.get(text.lower())
 
 
+def fraction_of(text: str) -> float | None:
+    """Read a volume's number, which may be 3.5."""
+    return float(text) if text[0].isdecimal() else number_of(text)
+
+
 def number_text(number: float) -> str:
     """Return "3" or "3.5"."""
     return f"{number:.10g}"

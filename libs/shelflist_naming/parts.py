@@ -3,7 +3,7 @@
 import re
 
 from shelflist_naming.numerals import SPELLED, number_of
-from shelflist_naming.words import SEPARATORS, any_of, word_set
+from shelflist_naming.words import SEPARATORS, any_of, squashed, word_set
 
 _DISC = any_of("cd dvd dis[ck] disque disco(?=[\\s._-]?\\d\\d?$) диск")
 _MEDIUM = any_of(r"""
@@ -28,6 +28,7 @@ _PART = re.compile(
     r"(?![^\W_])[)\]]?",
     re.IGNORECASE,
 )
+_SPELLED_PART = re.compile(r"p(?:ar)?t[ ._]", re.IGNORECASE)
 _DISC_STRUCTURES = word_set(
     "video_ts audio_ts bdmv certificate hvdvd_ts aacs any! makemkv jacket_p"
 )
@@ -45,6 +46,11 @@ def part_of_folder(name: str) -> int | None:
     return _number(found["number"]) if found else None
 
 
+def piece_of_folder(name: str) -> int | None:
+    """Return the number of a folder that holds one disc or part, however it is named."""
+    return disc_of_folder(name) or part_of_folder(name) or split_disc(name)[1]
+
+
 def split_disc(name: str) -> tuple[str, int | None]:
     """Return the name and the number in "Album (Disc 2)"."""
     found = _DISC_SUFFIX.search(name)
@@ -54,18 +60,20 @@ def split_disc(name: str) -> tuple[str, int | None]:
     return rest, _number(found["number"])
 
 
+def repeats_name(disc_folder: str, parent_name: str) -> bool:
+    """Tell whether a folder such as "Album CD1" is a disc of the folder above it."""
+    name, disc = split_disc(disc_folder)
+    return disc is not None and squashed(name) in squashed(parent_name)
+
+
 def split_part(text: str, *, may_be_title: bool) -> tuple[str, int | None]:
     """Return text without its "cd1" or "part2", and that number.
 
     Where text may still be a title, as in "Flood Part 2", only the joined forms count.
     """
     for found in _PART.finditer(text):
-        is_spelled_out = found["nth"] or found[0][1:].lower().startswith(
-            ("part ", "part.", "pt ", "pt.")
-        )
-        if found[0].strip(" ._-[]()").lower() in _DVD_CAPACITIES or (
-            may_be_title and is_spelled_out
-        ):
+        is_capacity = found[0].strip(" ._-[]()").lower() in _DVD_CAPACITIES
+        if is_capacity or (may_be_title and (found["nth"] or _SPELLED_PART.search(found[0]))):
             continue
         rest = text[: found.start()].rstrip(SEPARATORS) + text[found.end() :]
         return rest, _number(found["number"] or found["nth"])

@@ -27,18 +27,20 @@ _SCENE_TERMS = "vostfr truefrench subfrench vf[fq2] multisubs? dual[-._\\s]audio
 _CERTAIN = re.compile(
     WORD_START + any_of(_PICTURE + _SOURCE + _CODEC + _SCENE_TERMS) + WORD_END, re.IGNORECASE
 )
-# These are words too ("Silver Web"), and count only next to a certain one or in brackets.
-_TECHNICAL = """
-    web dvd bd hd sd dv sdr cam ts tc r5 3d atmos proper internal limited readnfo retail hybrid
-    multi dual dl dubbed subbed subs? nf hulu ws ntsc pal \\d\\.\\d v\\d mkv mp4 avi
-"""
-_SPOKEN = """
-    german french italian ita spanish english eng dutch swedish danish norwegian finnish nordic
-    polish pl russian rus japanese korean chinese hindi tamil telugu latino castellano dublado
-"""
-_POSSIBLE = any_of(_TECHNICAL + _SPOKEN + "complete extended remastered unrated uncut imax")
+# A title may hold these, so they count only next to a certain one, or in brackets.
+_TECHNICAL = any_of(r"""
+    dvd bd hd sd dv sdr ts tc r5 3d atmos proper internal readnfo retail multi dl dubbed subbed
+    nf hulu ws ntsc pal \d\.\d v\d mkv mp4 avi extended remastered unrated uncut imax
+""")
+# These often end a title ("Silver Web", "Johnny English"), so they must be in capitals too.
+_PLAIN_WORDS = any_of("""
+    web cam limited complete hybrid dual subs? german french italian ita spanish english eng dutch
+    swedish danish norwegian finnish nordic polish pl russian rus japanese korean chinese hindi
+    tamil telugu latino castellano dublado
+""")
+_POSSIBLE = f"(?:{_TECHNICAL}|{_PLAIN_WORDS})"
 _ONLY_POSSIBLE = re.compile(rf"{_POSSIBLE}(?:[ ._,+-]+{_POSSIBLE})*", re.IGNORECASE)
-_LAST_POSSIBLE = re.compile(rf"[ ._]({_POSSIBLE})$", re.IGNORECASE)
+_LAST_POSSIBLE = re.compile(rf"[ ._](?:{_TECHNICAL}|(?P<plain>{_PLAIN_WORDS}))$", re.IGNORECASE)
 _LAST_SOURCE = re.compile(r"[._](?:DVD|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$")
 _CHECKSUM = re.compile("[0-9a-f]{8}", re.IGNORECASE)
 _LAST_BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】](?:-\w+)?$")
@@ -81,14 +83,19 @@ def without_details(text: str, start: int = 1) -> str:
     if opening > max(text.rfind("]", 0, cut), text.rfind(")", 0, cut)):
         return without_tags(text[:opening].rstrip(SEPARATORS))
     text = text[:cut].rstrip(SEPARATORS)
-    while (word := _LAST_POSSIBLE.search(text)) and _is_set_off(word[1], text[: word.start()]):
+    if start == 0 and _ONLY_POSSIBLE.fullmatch(text):
+        return ""
+    while (word := _LAST_POSSIBLE.search(text)) and _is_set_off(word):
         text = text[: word.start()].rstrip(SEPARATORS)
-    return "" if start == 0 and _ONLY_POSSIBLE.fullmatch(text) else without_tags(text)
+    return without_tags(text)
 
 
-def _is_set_off(word: str, before: str) -> bool:
-    """Tell "Film.PROPER" and "Film.Extended" from "Silver.Web" and "Johnny.English"."""
-    return not word.istitle() or before.endswith("-") or bool(_EDITION.fullmatch(word))
+def _is_set_off(word: re.Match[str]) -> bool:
+    """Tell "Film.FRENCH" and "Film - French" from "Johnny.English"."""
+    before = word.string[: word.start()]
+    if not word["plain"] or before.endswith("-"):
+        return True
+    return word["plain"].isupper() and not before.isupper()
 
 
 def without_tags(text: str) -> str:
@@ -104,6 +111,10 @@ def edition_in(text: str) -> str | None:
     """Return the first well-known name of an edition in text."""
     found = _EDITION.search(text)
     return spaced(found[0]) if found else None
+
+
+def is_edition(text: str) -> bool:
+    return bool(_EDITION.fullmatch(text))
 
 
 def without_edition(title: str) -> str:

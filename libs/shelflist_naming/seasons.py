@@ -17,13 +17,15 @@ _SPECIALS = word_set("""
 """)
 _GAP = "[ ._-]*"
 _FORMS = (
+    # "2nd Season"
+    rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}season{WORD_END}",
     # "Season 2", "Show Staffel 02 (2011)"
     rf"{WORD_START}{SEASON_WORD}{_GAP}(?P<number>[0-9]{{1,4}})(?![0-9]|[ ._]?[xe][0-9])",
     # "S02", "Show.S02.1080p", "S02D1"
     rf"{WORD_START}(?<!['’])s(?P<number>[0-9]{{1,2}}|(?:19|20)[0-9]{{2}})"
     rf"(?:d[0-9])?{WORD_END}(?![ ._]?e[0-9])",
-    # "2nd Season", "2. Staffel", "1ª Temporada", "3 сезон"
-    rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th|[ªºa°e]|-?й)?{_GAP}{SEASON_WORD}{WORD_END}(?!{_GAP}[0-9]{{1,2}}{WORD_END})",
+    # "2. Staffel", "1ª Temporada", "3 сезон"
+    rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:[ªºa°e]|-?й)?{_GAP}{SEASON_WORD}{WORD_END}(?!{_GAP}[0-9]{{1,2}}{WORD_END})",
     # "Season Two", "Season IV"
     rf"{WORD_START}{SEASON_WORD}[ ._-]+(?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
     # "The Complete Second Season"
@@ -41,7 +43,7 @@ _FOLDER_ONLY = re.compile(
 )
 _SPAN = re.compile(
     rf"{WORD_START}(?:(?:{SEASON_WORD}s?{_GAP}|s)[0-9]{{1,2}}"
-    r"(?:(?:[-+&]| (?:to|&) )(?:s|season )?| - (?:s|season )| - (?=[0-9]+(?:$| [(\[])))[0-9]{1,2}"
+    r"(?:(?:[-+&]| (?:to|&) )(?:s|season )?| - (?:s|season )| - (?=[1-9](?:$| [(\[])))[0-9]{1,2}"
     rf"|(?:the[ ._])?complete[ ._](?:series|collection|seasons?)|int[ée]grale){WORD_END}",
     re.IGNORECASE,
 )
@@ -63,19 +65,21 @@ def season_of_folder(name: str) -> int | None:
     return split_season(name)[1]
 
 
-def split_season(name: str) -> tuple[str, int | None]:
-    """Return what precedes the season or seasons in a name, and the season if it is only one."""
-    if span := _SPAN.search(name):
-        before, season = _split_at_one_season(name[: span.start()])
-        return _trimmed(before), season
-    return _split_at_one_season(name)
-
-
-def _split_at_one_season(name: str) -> tuple[str, int | None]:
+def find_season(name: str) -> tuple[int, int, int] | None:
+    """Return the season that a name mentions, and where that mention starts and ends."""
     for form in _SEASON_FORMS:
         if (found := form.search(name)) and (season := number_of(found["number"])) is not None:
-            return _trimmed(name[: found.start()]), season
-    return name, None
+            return season, found.start(), found.end()
+    return None
+
+
+def split_season(name: str) -> tuple[str, int | None]:
+    """Return what precedes the season or seasons in a name, and the season if it is only one."""
+    span = _SPAN.search(name)
+    before = name[: span.start()] if span else name
+    if found := find_season(before):
+        return _trimmed(before[: found[1]]), found[0]
+    return _trimmed(before) if span else name, None
 
 
 def _trimmed(name: str) -> str:

@@ -70,27 +70,30 @@ def unpack_numbers(
 
     Otherwise it is an absolute number: episode 412 may well be in season 9.
     """
-    bare = [
-        (marker, stem)
+    verdicts = [
+        _is_packed(marker, stem, season) if marker and marker.episodes else None
         for marker, stem in zip(markers, stems, strict=True)
-        if marker and marker.season is None and marker.episodes
     ]
-    if not bare or not all(_is_packed(marker, stem, season) for marker, stem in bare):
+    if False in verdicts or True not in verdicts:
         return markers
     return [
-        _unpacked(marker) if marker and marker.season is None and marker.episodes else marker
-        for marker in markers
+        _unpacked(marker) if marker and is_packed else marker
+        for marker, is_packed in zip(markers, verdicts, strict=True)
     ]
 
 
-def _is_packed(marker: Marker, stem: str, season: int | None) -> bool:
+def _is_packed(marker: Marker, stem: str, folder_season: int | None) -> bool | None:
+    """Return None for a name that says nothing either way."""
     hundreds, episode = divmod(marker.episodes[0], 100)
+    if "cap." in stem.lower():  # Spanish releases always pack the two.
+        return bool(hundreds) or None
+    if marker.season is not None:
+        return None
     if not hundreds or not episode or stem.startswith("["):
         return False
-    if season is not None:
-        return hundreds == season
-    is_scene_name = marker.rule == BARE_NUMBER and _BROADCAST_RIP.search(stem)
-    return bool(is_scene_name and episode <= 30) or "cap." in stem.lower()
+    if folder_season is not None:
+        return hundreds == folder_season
+    return marker.rule == BARE_NUMBER and episode <= 30 and bool(_BROADCAST_RIP.search(stem))
 
 
 def _unpacked(marker: Marker) -> Marker:

@@ -1,6 +1,7 @@
 """Art, subtitles, NFOs and the rest: each follows a media file by name, or else its folder."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
 from shelflist_events.items import FileKind, Role
 from shelflist_naming import art, subtitles
@@ -10,6 +11,9 @@ from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.words import composed, word_set
 
 _SUBTITLE_FOLDERS = word_set("subs sub subtitles subtitle vobsub vobsubs untertitel")
+_LANGUAGE_FOLDER = re.compile(
+    rf"(?:^|/)(?:{'|'.join(sorted(_SUBTITLE_FOLDERS))})/([^/]+)/[^/]+$", re.IGNORECASE
+)
 _SOUND_FOLDERS = word_set("theme-music lyrics fonts")
 _TRICKPLAY = ".trickplay"
 _BOUNDARIES = frozenset(".-_ [(")
@@ -39,6 +43,9 @@ class Neighbours:
         if placement.role not in _EXTRA_ROLES:
             self._main.append(placement)
 
+    def add_extra(self, file: File, rule: str, role: Role, item: Item | None) -> None:
+        self.add(file, Placement(path=file.path, kind="video", rule=rule, role=role, item=item))
+
     def find(self, stem: str) -> tuple[Placement | None, str]:
         """Return the media with the longest name that starts a stem, and the stem's rest."""
         name = stem.casefold()
@@ -46,7 +53,7 @@ class Neighbours:
             return media, ""
         for end in range(len(name) - 1 if self._by_stem else 0, 0, -1):
             if name[end] in _BOUNDARIES and (media := self._by_stem.get(name[:end])):
-                return media, name[end:]
+                return media, stem[end - len(name) :]
         return None, stem
 
     def place(self, file: File, within: Placement | None = None) -> None:
@@ -60,6 +67,10 @@ class Neighbours:
         else:
             placement = self._other(file)
         self.layout.place(placement)
+
+    def place_all(self, files: Iterable[File]) -> None:
+        for file in files:
+            self.place(file)
 
     def place_folder(self, folder: Folder, prefix: str) -> None:
         """Place all that is in a folder for which `is_sidecar_folder` holds."""
@@ -145,12 +156,15 @@ class Neighbours:
     def _track(self, file: File, within: Placement | None) -> Placement:
         media, rest = self.find(file.stem)
         if media:
-            rule, tags = "named as its media", subtitles.read_tags(rest)
+            read = subtitles.read_closing_tags if rest.startswith(" ") else subtitles.read_tags
+            rule, tags = "named as its media", read(rest)
         elif file.stem.lower().startswith("theme") and file.kind == "audio":
             return Placement(path=file.path, kind="audio", rule="theme music", item=self.owner)
         else:
             media = within or self._recognize(file.stem) or self._only_media_of_title()
             rule, tags = "found with its media", subtitles.read_closing_tags(file.stem)
+            if not tags.language and (found := _LANGUAGE_FOLDER.search(file.path)):
+                tags = subtitles.with_language_of_folder(tags, found[1])
         return Placement(
             path=file.path,
             kind=file.kind,

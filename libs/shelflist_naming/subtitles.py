@@ -11,6 +11,10 @@ _FORCED = word_set("forced foreign forzado forzados forzati forcé forcés erzwu
 _HEARING_IMPAIRED = word_set("sdh cc hoh hearing impaired")
 _NEUTRAL = word_set("default full sub subs subtitle subtitles commentary signs songs utf8 track")
 _FIELD = re.compile(r"[^.\[\]]+")
+# "Title - English", "Title (English SDH)" and "Title_eng", but not "Let It Be" or "x264-SPA".
+_CLOSING_WORDS = re.compile(
+    r"(?: - [^-]+|\([^()]+\)|(?:[ _-](?:[a-z]{3}|forced))+|[_-][a-z]{2}|_[A-Z][a-z]{3,})$"
+)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -27,23 +31,32 @@ def read_tags(text: str) -> Tags:
 
 def read_closing_tags(stem: str) -> Tags:
     """Read a name that is not its video's. Only its end counts: a title may hold "It" or "No"."""
-    words = [word for field in _FIELD.findall(stem) for word in _words(field)]
-    start = len(words)
-    while start and (_is_flag(words[start - 1]) or language_in_name(words[start - 1])):
-        start -= 1
-        if words[start] != "hi" and not _is_flag(words[start]):
-            break
-    while start and _is_flag(words[start - 1]):
-        start -= 1
-    tags = _tags_of(words[start:])
-    is_title_word = start and tags.language and _looks_like_title_word(stem, words[start])
-    return Tags() if is_title_word else tags
+    *fields, last = _FIELD.findall(stem) or [""]
+    if not _holds_only_tags(last, is_whole_name=not fields):
+        closing = _CLOSING_WORDS.search(last)
+        is_tagged = closing and _holds_only_tags(closing[0], is_whole_name=False)
+        return read_tags(closing[0]) if closing and is_tagged else Tags()
+    tags = read_tags(last)
+    while fields and _holds_only_tags(fields[-1], is_whole_name=len(fields) == 1):
+        last = f"{fields.pop()}.{last}"
+        wider = read_tags(last)
+        if tags.language not in (None, "hi") and not (wider.language or "").startswith(
+            tags.language or ""
+        ):
+            break  # The "English" of "Johnny.English.fr".
+        tags = wider
+    return tags
 
 
-def _looks_like_title_word(stem: str, word: str) -> bool:
-    return (
-        len(word) <= 3 and stem.endswith((f" {word.title()}", f".{word.title()}")) and word != "eng"
-    )
+def with_language_of_folder(tags: Tags, folder_name: str) -> Tags:
+    """Read the folder of "Subs/Spanish/full.srt"."""
+    return msgspec.structs.replace(tags, language=language_in_name(folder_name))
+
+
+def _holds_only_tags(field: str, *, is_whole_name: bool) -> bool:
+    if not is_whole_name and len(field) == 2 and field.istitle():
+        return False
+    return all(_is_flag(word) or language_in_name(word) for word in _words(field))
 
 
 def _words(field: str) -> list[str]:

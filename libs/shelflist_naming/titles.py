@@ -39,6 +39,9 @@ class Title(msgspec.Struct, frozen=True, gc=False):
     def is_identified(self) -> bool:
         return bool(self.year or self.provider_ids)
 
+    def is_spelled_as(self, other: "Title") -> bool:
+        return self.text == other.text or squashed(self.text) == squashed(other.text)
+
     @property
     def key(self) -> str:
         """Return what all spellings of this title share, and no namesake does."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shelflist_naming.albums import is_various
 from shelflist_naming.artists import split_artists
-from shelflist_naming.words import SEPARATORS, squashed
+from shelflist_naming.words import squashed
 
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
@@ -22,6 +22,10 @@ _NUMBER_FORMS = (
     r"(?P<side>[a-h])(?P<number>0?[1-9]|1[0-9])(?P<gap>$| ?[-–.)_] ?| )",
 )
 _NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBER_FORMS)
+_DISC_FIELD = re.compile(
+    r"^(?:(?:cd|dis[ck]) ?|0?(?=[1-9] - 0|[1-9] - \d\d - ))([0-9]{1,2}) - (?=[0-9]{2}\b)",
+    re.IGNORECASE,
+)
 _DASH = re.compile(" [-–] ")
 _SCENE_TRACK = re.compile(
     r"(?P<number>[0-9]{2,3})[-_.](?P<artist>[^ -]+?)(?:_-_|--?)(?P<title>[^ ]+)"
@@ -37,30 +41,42 @@ class TrackName(msgspec.Struct, frozen=True, gc=False):
     may_be_title: bool = False  # As the 99 of "99 Balloons" may be.
 
 
-def read_tracks(stems: list[str], artist: str | None, album: str | None) -> list[TrackName]:
+class _Album(msgspec.Struct, frozen=True, gc=False):
+    """The names that a track's file may repeat, squashed."""
+
+    artist: str | None
+    title: str | None
+    credits_vary: bool
+
+    def is_named(self, field: str) -> bool:
+        return squashed(field) in (self.artist, self.title)
+
+
+def read_tracks(stems: list[str], artist: str | None, title: str | None) -> list[TrackName]:
     """Read the names of one folder's tracks, which explain each other."""
-    known = {squashed(name) for name in (artist, album) if name}
     credits_vary = artist is None or is_various(artist)
-    tracks = [_read_track(stem, known, credits_vary) for stem in stems]
+    album = _Album(artist and squashed(artist), title and squashed(title), credits_vary)
+    tracks = [_read_track(stem, album) for stem in stems]
     unnumbered = sum(track.number is None for track in tracks)
-    if unnumbered * 2 >= len(tracks) or album is None:
+    if unnumbered * 2 >= len(tracks) or title is None:
         tracks = [
-            _unnumbered(stem, known, credits_vary) if track.may_be_title else track
+            _unnumbered(stem, album) if track.may_be_title else track
             for stem, track in zip(stems, tracks, strict=True)
         ]
     return _with_discs_unpacked(_with_sides_counted(tracks))
 
 
-def _read_track(stem: str, known: set[str], credits_vary: bool) -> TrackName:
-    text = stem if " " in stem else _with_spaces(stem, known, credits_vary)
+def _read_track(stem: str, album: _Album) -> TrackName:
+    text = stem if " " in stem else _with_spaces(stem, album)
+    text = _DISC_FIELD.sub(r"\1-", text) if " - " in text[1:9] else text
     fields = _DASH.split(text)
-    start = _numbered_field(fields, known)
+    start = _numbered_field(fields, album)
     found = None if start is None else _number_at(" - ".join(fields[start:]))
     if start is None or not found:
-        return _unnumbered(text, known, credits_vary)
+        return _unnumbered(text, album)
     groups = found.groupdict()
-    title, artist = _title_and_artist(found.string[found.end() :], known, credits_vary)
-    if start and credits_vary and squashed(fields[0]) not in known:
+    title, artist = _title_and_artist(found.string[found.end() :], album)
+    if start and album.credits_vary and not album.is_named(fields[0]):
         artist = artist or fields[0]
     return TrackName(
         title=title or found.string,
@@ -72,22 +88,22 @@ def _read_track(stem: str, known: set[str], credits_vary: bool) -> TrackName:
     )
 
 
-def _with_spaces(stem: str, known: set[str], credits_vary: bool) -> str:
+def _with_spaces(stem: str, album: _Album) -> str:
     scene = _SCENE_TRACK.fullmatch(stem)
-    if scene and (squashed(scene["artist"]) in known or (credits_vary and stem.islower())):
+    if scene and (album.is_named(scene["artist"]) or (album.credits_vary and stem.islower())):
         stem = " - ".join(scene.groups())
     return stem.replace("_", " ")
 
 
-def _numbered_field(fields: list[str], known: set[str]) -> int | None:
+def _numbered_field(fields: list[str], album: _Album) -> int | None:
     """Return which of a name's fields starts with the track's number."""
     candidates = [index for index, field in enumerate(fields[:4]) if _number_at(field)]
     if len(candidates) > 1:  # "50 Cent - 21 - 03 - Title"
-        candidates = [i for i in candidates if squashed(fields[i]) not in known] or candidates
+        candidates = [i for i in candidates if not album.is_named(fields[i])] or candidates
     for index in candidates:
         first_word = fields[index].partition(" ")[0]
         is_last = index == len(fields) - 1
-        if index == 0 and (fields[0].isdecimal() or is_last or squashed(fields[0]) not in known):
+        if index == 0 and (fields[0].isdecimal() or is_last or not album.is_named(fields[0])):
             return index
         # In "Artist - 99 Balloons" the number is the title's, but not after the album's name.
         if index and (index > 1 or not is_last or not _is_plain_number(first_word)):
@@ -106,20 +122,22 @@ def _is_plain_number(word: str) -> bool:
     return word.isdecimal() and not word.startswith("0")
 
 
-def _unnumbered(text: str, known: set[str], credits_vary: bool) -> TrackName:
-    title, artist = _title_and_artist(text, known, credits_vary)
+def _unnumbered(text: str, album: _Album) -> TrackName:
+    title, artist = _title_and_artist(text, album)
     return TrackName(title or text, artist=artist)
 
 
-def _title_and_artist(text: str, known: set[str], credits_vary: bool) -> tuple[str, str | None]:
+def _title_and_artist(text: str, album: _Album) -> tuple[str, str | None]:
     """Drop the artist and album before a title, and return any other artist that stands there."""
-    fields = _DASH.split(text) if text.strip(SEPARATORS) else [""]
-    while len(fields) > 1 and squashed(fields[0]) in known:
-        del fields[0]
-        credits_vary = False
-    if len(fields) > 1 and (credits_vary or squashed(split_artists(fields[0] + ".")[0]) in known):
-        return " - ".join(fields[1:]), fields[0]
-    return " - ".join(fields), None
+    first, *rest = _DASH.split(text)
+    if not rest:
+        return text, None
+    if squashed(first) == album.artist:
+        repeats_album = len(rest) > 1 and squashed(rest[0]) == album.title
+        return " - ".join(rest[repeats_album:]), None
+    if album.credits_vary or album.artist in [squashed(name) for name in split_artists(first)[:1]]:
+        return " - ".join(rest), first
+    return text, None
 
 
 def _with_sides_counted(tracks: list[TrackName]) -> list[TrackName]:

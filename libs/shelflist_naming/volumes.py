@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from shelflist_naming.dated import split_year
+from shelflist_naming.numerals import SPELLED, fraction_of
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
 from shelflist_naming.words import SEPARATORS, after_name, any_of, spaced
 
@@ -17,12 +18,13 @@ _ISSUE_WORD = any_of(
 _GAP = r"[ ._-]{0,2}"
 _VOLUME_FORMS = (
     rf"{WORD_START}(?:{_VOLUME_WORD}{_GAP}|v\.?|t){_NOT_A_YEAR}{_NUMBER}",
-    rf"第? ?{_NUMBER} ?[巻卷권册冊]",
+    r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[巻卷권册冊]",
     rf"[巻卷册]{_NUMBER}",
+    rf"{WORD_START}(?:book|volume|vol\.?|tome) (?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
 )
 _ISSUE_FORMS = (
     rf"(?:#|{WORD_START}(?:{_ISSUE_WORD}{_GAP}|c)){_NUMBER}",
-    rf"第? ?{_NUMBER} ?[話话화回]",
+    r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[話话화回]",
     # The first number of a name, or the one before a subtitle
     rf"^{_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?=$| - |\. |(?<=0[0-9]) )",
     rf" {_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?= - \D| of [0-9]|[-–][0-9]+$)",
@@ -31,6 +33,8 @@ _ISSUE_FORMS = (
 )
 _VOLUMES = tuple(re.compile(form, re.IGNORECASE) for form in _VOLUME_FORMS)
 _NUMBERS = _VOLUMES + tuple(re.compile(form, re.IGNORECASE) for form in _ISSUE_FORMS)
+_ANY_NUMBER = re.compile(_NUMBER + WORD_END)
+_NUMBER_BEFORE_TITLE = re.compile(_NOT_A_YEAR + _NUMBER + WORD_END)
 _TAG = re.compile(r"[ _]?(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
 _SUBTITLE = re.compile(r"(?: [-–] |: |\. )(?P<title>.+)")
 
@@ -45,27 +49,30 @@ class VolumeName(msgspec.Struct, frozen=True, gc=False):
 
 def read_volume(stem: str, series: str | None) -> VolumeName:
     year = split_year(stem)[1] if "(" in stem else None
-    text = spaced(_TAG.sub("", stem).strip(" _")) or stem
+    text = spaced(_TAG.sub("", stem).strip(" _")).replace("½", "0.5") or stem
     rest = after_name(text, series) if series else None
-    found = _number_in(text if rest is None else rest.lstrip(SEPARATORS))
-    if not found and (tagged := next(filter(None, (form.search(stem) for form in _VOLUMES)), None)):
-        return VolumeName(text, text, float(tagged["number"]), year)
+    own = text if rest is None else rest.lstrip(SEPARATORS)
+    found = _first_match(_NUMBERS, own)
+    if not found and rest is not None:
+        # After the series' name, a number stands for itself. With a year beside it, even 2011.
+        found = (_ANY_NUMBER if year else _NUMBER_BEFORE_TITLE).match(own)
     if not found:
-        return VolumeName(text, text, None, year)
-    subtitle = _SUBTITLE.search(found.string, found.end())
-    before = text[: len(text) - len(found.string) + found.start()].rstrip(SEPARATORS + ",")
-    return VolumeName(text, before, float(found["number"]), year, subtitle and subtitle["title"])
+        tagged = _first_match(_VOLUMES, stem)
+        return VolumeName(text, text, _number(tagged) if tagged else None, year)
+    subtitle = _SUBTITLE.search(own, found.end())
+    before = text[: len(text) - len(own) + found.start()].rstrip(SEPARATORS + ",")
+    return VolumeName(text, before, _number(found), year, subtitle["title"] if subtitle else None)
 
 
 def volume_of_folder(name: str) -> float | None:
     """Return the number of a folder such as "Volume 03", which holds that volume's chapters."""
-    text = _TAG.sub("", name)
-    found = next(filter(None, (form.match(text) for form in _VOLUMES)), None)
-    return float(found["number"]) if found else None
+    found = _first_match(_VOLUMES, name)
+    return _number(found) if found and not found.start() else None
 
 
-def _number_in(text: str) -> re.Match[str] | None:
-    for form in _NUMBERS:
-        if found := form.search(text):
-            return found
-    return None
+def _first_match(forms: tuple[re.Pattern[str], ...], text: str) -> re.Match[str] | None:
+    return next(filter(None, (form.search(text) for form in forms)), None)
+
+
+def _number(found: re.Match[str]) -> float | None:
+    return fraction_of(found["number"])

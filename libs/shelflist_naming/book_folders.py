@@ -1,0 +1,124 @@
+"""Whether a folder of a book library is one book, or else an author's or a series'."""
+
+import re
+
+import msgspec
+from msgspec.structs import replace
+
+from shelflist_naming import parts
+from shelflist_naming.book_names import BookName, read_book, without_author
+from shelflist_naming.chapters import disc_and_chapter, work_of
+from shelflist_naming.dated import is_format, person_name, split_year, without_formats
+from shelflist_naming.files import File, files_of, has_file, holds
+from shelflist_naming.model import Folder
+from shelflist_naming.shelves import is_shelf
+from shelflist_naming.words import after_name, composed, squashed, word_set
+
+WHOLE_RECORDINGS = word_set("m4b aax aaxc aa")
+_CALIBRE_FOLDER = re.compile(r"(?P<title>.+) \([0-9]+\)")
+_BOOK_SIDECARS = ("metadata.opf", "book.nfo", "album.nfo")
+_ANONYMOUS = word_set("book ebook audiobook content text")
+
+
+class Shelf(msgspec.Struct, frozen=True):
+    """What the folders above a book say of it."""
+
+    author: str | None = None
+    series: str | None = None
+
+    def inside(self, name: str) -> "Shelf":
+        if (is_shelf(name) and not self.series) or is_format(name):
+            return self
+        if self.author is None:
+            return Shelf(person_name(name))
+        series = person_name(without_formats(without_author(name, self.author)))
+        # Three folders above a book are a genre, its author and its series.
+        return Shelf(self.series or self.author, series)
+
+    def corrected_by(self, name: str) -> "Shelf":
+        """Tell "Genre/Author/Title - Author" from "Author/Series/Title"."""
+        is_signed = self.series and name.casefold().endswith(f" - {self.series.casefold()}")
+        return Shelf(self.series) if is_signed else self
+
+
+def is_book_file(file: File) -> bool:
+    return file.kind in ("audio", "document")
+
+
+def holds_books(folder: Folder) -> bool:
+    return holds(folder, "document") or holds(folder, "audio")
+
+
+def book_of_folder(folder: Folder, shelf: Shelf) -> BookName | None:
+    """Return the one book that a folder holds, if it is a book's folder."""
+    name = composed(folder.name)
+    files = [file for file in files_of(folder, "") if is_book_file(file)]
+    shelf = shelf.corrected_by(files[0].stem) if files else shelf
+    if book := _calibre_book(folder, name, files, shelf):
+        return book
+    book = read_book(parts.split_disc(name)[0] or name, shelf.author, shelf.series)
+    if not _is_marked_as_book(folder) and not _is_one_book(folder, files, book, shelf):
+        return None
+    for file in files[:1] + files[-1:]:  # A file's name may add the year or the author.
+        named = read_book(file.stem, book.author, shelf.series)
+        if named.key == book.key:
+            return replace(book, year=book.year or named.year, author=book.author or named.author)
+    return book
+
+
+def _calibre_book(folder: Folder, name: str, files: list[File], shelf: Shelf) -> BookName | None:
+    """Read "Author/Title (57)", whose number is Calibre's own and never a year."""
+    found = _CALIBRE_FOLDER.fullmatch(name)
+    if not found:
+        return None
+    if has_file(folder, "metadata.opf"):
+        # Audiobookshelf also writes metadata.opf, but does not sign its files' names.
+        is_calibre = all(file.kind == "document" or " - " in file.stem for file in files)
+    else:
+        is_signed = bool(files) and all(" - " in file.stem for file in files)
+        is_calibre = is_signed and split_year(name)[1] is None and shelf.author is not None
+    # Calibre writes an underscore for the colon that a file system may refuse.
+    title = found["title"].replace("_ ", ": ")
+    return BookName(title, author=shelf.series or shelf.author) if is_calibre else None
+
+
+def _is_marked_as_book(folder: Folder) -> bool:
+    return any(has_file(folder, sidecar) for sidecar in _BOOK_SIDECARS) or any(
+        _is_piece(composed(child.name), folder.name) and holds(child, "audio")
+        for child in folder.folders
+    )
+
+
+def _is_piece(name: str, parent_name: str) -> bool:
+    is_numbered = parts.disc_of_folder(name) or parts.part_of_folder(name)
+    return bool(is_numbered) or parts.repeats_name(name, parent_name)
+
+
+def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf) -> bool:
+    if not files or (is_shelf(folder.name) and not shelf.author):
+        return False
+    audio = [file for file in files if file.kind == "audio"]
+    if audio and _are_chapters(audio, book, shelf):
+        return True
+    names = [read_book(file.stem, book.author or book.title, shelf.series) for file in files]
+    titles = {squashed(name.title) for name in names}
+    if titles <= _ANONYMOUS | {squashed(book.title)} and len({name.number for name in names}) == 1:
+        return True
+    if not book.author or is_shelf(folder.name) or any(map(holds_books, folder.folders)):
+        return False
+    if book.number is not None or (shelf.series and len(titles) == 1):
+        return True
+    if len(titles) > 1:  # A recording may come with its maps.
+        return bool(audio) and squashed(book.title) in titles
+    starts_alike = after_name(book.title, names[0].title) is not None
+    return names[0].number is None and bool(audio or book.year or starts_alike)
+
+
+def _are_chapters(audio: list[File], book: BookName, shelf: Shelf) -> bool:
+    """Tell the pieces of one recording from several whole ones."""
+    if all(file.extension in WHOLE_RECORDINGS for file in audio):
+        # "01 - Title.m4b" is a volume of a series, but "Title - Part 2.m4b" is a piece.
+        is_split = len(audio) > 1 and len({squashed(work_of(file.stem)) for file in audio}) == 1
+        return is_split and all(read_book(f.stem, shelf.author, None).number is None for f in audio)
+    is_numbered = any(disc_and_chapter(file.stem, book.title)[1] is not None for file in audio)
+    return is_numbered or (shelf.author is not None and len(audio) > 1)

@@ -1,0 +1,81 @@
+"""Whether a folder of a movie library stands for one movie, and which."""
+
+from msgspec.structs import replace
+
+from shelflist_naming import extras, parts, release
+from shelflist_naming.features import Feature, is_other_movie
+from shelflist_naming.files import files_below, has_file, holds
+from shelflist_naming.model import Folder
+from shelflist_naming.shelves import is_shelf
+from shelflist_naming.titles import Title, read_title
+from shelflist_naming.words import after_name, composed, squashed
+
+
+def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Title | None:
+    """Return the one movie that a folder stands for, or None if each file names its own."""
+    is_marked = has_file(folder, "movie.nfo") or any(is_inner(c, name) for c in folder.folders)
+    if not features and not is_marked:
+        return None
+    named = [feature.title for feature in features if not feature.is_anonymous]
+    dated = list(
+        {(squashed(title.text), title.year): title for title in named if title.year}.values()
+    )
+    if name.is_identified:
+        title = _unless_a_collection(name, dated)
+    elif len(dated) > 1 or (not is_marked and _groups_titles(folder)):
+        title = None
+    elif dated:
+        title = _dated_by_its_file(name, dated[0], named, is_marked)
+    else:
+        title = name if is_marked or _are_one_movie(name, named) else None
+    return _with_ids_of_files(title, named) if title else None
+
+
+def is_inner(child: Folder, name: Title) -> bool:
+    """Tell whether a folder holds a disc, a part or a version of the movie called `name`."""
+    own_name = composed(child.name)
+    if parts.is_disc_structure(own_name):
+        return True
+    is_piece = parts.piece_of_folder(own_name) is not None
+    if name.is_identified:
+        return is_piece or release.is_only_details(own_name) or release.is_edition(own_name)
+    videos = (file for file in files_below(child, "") if file.kind == "video")
+    return is_piece and not any(read_title(video.stem).year for video in videos)
+
+
+def _groups_titles(folder: Folder) -> bool:
+    return any(not extras.role_of_folder(c.name) and holds(c, "video") for c in folder.folders)
+
+
+def _unless_a_collection(name: Title, dated: list[Title]) -> Title | None:
+    """Return a folder's title, unless its year only dates a collection: "Best of (2010)"."""
+    if not name.year:
+        return replace(name, year=dated[0].year) if len(dated) == 1 else name
+    if not dated or any(title.is_spelled_as(name) for title in dated):
+        return name
+    # Countries release a movie under other titles, and up to a year apart.
+    is_same_release = all(abs((title.year or 0) - name.year) <= 1 for title in dated)
+    is_one_movie = len(dated) == 1 and is_same_release and not is_shelf(name.text)
+    return name if is_one_movie or name.provider_ids else None
+
+
+def _dated_by_its_file(
+    name: Title, dated: Title, named: list[Title], is_marked: bool
+) -> Title | None:
+    if dated.is_spelled_as(name):
+        # "Film 2" beside "Film (1990)" is a sequel, where "Making Of" is not.
+        has_sequel = any(after_name(title.text, name.text) for title in named)
+        return replace(dated, text=name.text) if is_marked or not has_sequel else None
+    return dated if is_marked or all(title.is_spelled_as(dated) for title in named) else None
+
+
+def _are_one_movie(name: Title, named: list[Title]) -> bool:
+    titles = {squashed(title.text) for title in named}
+    return titles <= {squashed(name.text)} or (len(titles) == 1 and not is_shelf(name.text))
+
+
+def _with_ids_of_files(movie: Title, named: list[Title]) -> Title:
+    for title in named:
+        if title.provider_ids and not is_other_movie(title, movie):
+            movie = replace(movie, provider_ids=title.provider_ids | movie.provider_ids)
+    return movie
