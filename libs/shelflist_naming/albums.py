@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from shelflist_naming.dated import person_name, split_year, without_formats
+from shelflist_naming.dated import person_name, split_first_year, split_year, without_formats
 from shelflist_naming.release import YEAR
 from shelflist_naming.words import after_name, spaced, squashed, word_set
 
@@ -28,6 +28,11 @@ _SCENE_NAME = re.compile(
 )
 _ARTIST_YEAR_TITLE = re.compile(rf"(?P<artist>.+?) [-–] (?:{YEAR} [-–]|[(\[]{YEAR}[)\]]) .")
 _YEAR_AND_TITLE = re.compile(rf"{YEAR} [^\W\d_]")
+_AFTER_KIND_BEFORE_TITLE = re.compile(r"(?:album|ep|single) - ", re.IGNORECASE)
+_DASH = re.compile(r"[.!?)]* ?[-–] ?(.+)")
+_KIND_OF_RELEASE = re.compile(
+    r"ep|single|ost|(?:original .*|the )?(?:soundtrack|score)", re.IGNORECASE
+)
 _DASH = re.compile(" [-–] ")
 
 
@@ -51,10 +56,13 @@ def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
         title = rest
         if year is None:
             title, year = split_year(rest)
-    elif (dash := _DASH.search(title, 1)) and (
-        not artist or _is_artist(title[: dash.start()], name, stems)
-    ):
-        artist, title = title[: dash.start()], title[dash.end() :]
+    elif year and artist and (kind := _KIND_BEFORE_TITLE.match(title)):
+        title = title[kind.end() :]
+    elif dash := _DASH.search(title, 1):
+        first, second = title[: dash.start()], title[dash.end() :]
+        is_artist = not artist or _is_artist(first, name, stems)
+        if is_artist and not _KIND_OF_RELEASE.fullmatch(second):
+            artist, title = first, second
     return AlbumName(title, year, artist and _canonical(artist))
 
 
@@ -62,10 +70,15 @@ def read_artist(name: str, outer_artist: str | None) -> str | None:
     """Return whose albums a folder holds. `outer_artist` is what the folder above suggests."""
     if squashed(name) in _GROUPINGS or (outer_artist and sorts_albums(name)):
         return outer_artist
-    is_box_set = outer_artist and len(outer_artist) > 1 and split_year(name)[1]
+    is_box_set = is_more_than_an_initial(outer_artist) and split_first_year(name)[1]
     if found := _DISCOGRAPHY.search(name):
         return name[: found.start()] or outer_artist
     return outer_artist if is_box_set else person_name(name)
+
+
+def is_more_than_an_initial(artist: str | None) -> bool:
+    """Tell a sure artist from a folder "X", which may as well sort the artists inside it."""
+    return len(artist or "") > 1
 
 
 def sorts_albums(name: str) -> bool:
@@ -81,9 +94,9 @@ def _canonical(artist: str) -> str:
 
 
 def _after_artist(title: str, artist: str) -> str | None:
-    rest = after_name(title, artist) if _DASH.search(title) else None
-    dash = _DASH.match(rest.lstrip(".!?)")) if rest else None
-    return dash.string[dash.end() :] if dash else None
+    rest = after_name(title, artist) if "-" in title or "–" in title else None
+    found = _AFTER_DASH.match(rest) if rest else None
+    return found[1] if found and not _KIND_OF_RELEASE.fullmatch(found[1]) else None
 
 
 def _is_artist(first_half: str, name: str, stems: list[str]) -> bool:

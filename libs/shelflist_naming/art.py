@@ -43,6 +43,8 @@ def art_role(stem: str) -> Role | None:
     stem = stem.lower()
     if role := _ROLES.get(stem):
         return role
+    if stem.startswith("albumart_{"):  # Windows Media Player
+        return "poster"
     found = _ART_NAME.fullmatch(stem)
     return _ROLES.get(found[1]) if found else None
 

@@ -17,7 +17,7 @@ from shelflist_naming.words import after_name, composed, squashed, word_set
 WHOLE_RECORDINGS = word_set("m4b aax aaxc aa")
 _CALIBRE_FOLDER = re.compile(r"(?P<title>.+) \([0-9]+\)")
 _BOOK_SIDECARS = ("metadata.opf", "book.nfo", "album.nfo")
-_ANONYMOUS = word_set("book ebook audiobook content text")
+_ANONYMOUS = re.compile("e?book|audiobook|content|text|[0-9]{9,12}[0-9x]|b0[0-9a-z]{8}")
 
 
 class Shelf(msgspec.Struct, frozen=True):
@@ -57,7 +57,7 @@ def book_of_folder(folder: Folder, shelf: Shelf) -> BookName | None:
     if book := _calibre_book(folder, name, files, shelf):
         return book
     book = read_book(parts.split_disc(name)[0] or name, shelf.author, shelf.series)
-    if not _is_marked_as_book(folder) and not _is_one_book(folder, files, book, shelf):
+    if not _is_book_folder(folder, files, book, shelf):
         return None
     for file in files[:1] + files[-1:]:  # A file's name may add the year or the author.
         named = read_book(file.stem, book.author, shelf.series)
@@ -82,16 +82,29 @@ def _calibre_book(folder: Folder, name: str, files: list[File], shelf: Shelf) ->
     return BookName(title, author=shelf.series or shelf.author) if is_calibre else None
 
 
-def _is_marked_as_book(folder: Folder) -> bool:
-    return any(has_file(folder, sidecar) for sidecar in _BOOK_SIDECARS) or any(
-        _is_piece(composed(child.name), folder.name) and holds(child, "audio")
-        for child in folder.folders
-    )
+def _is_book_folder(folder: Folder, files: list[File], book: BookName, shelf: Shelf) -> bool:
+    children = [child for child in folder.folders if holds_books(child)]
+    pieces = [child for child in children if _is_piece(child, folder, book, shelf)]
+    # One misread name must not make a single book of all that an author wrote.
+    if len(pieces) < len(children):
+        has_book_of_its_own = any(
+            holds(child, "audio") for child in children if child not in pieces
+        )
+        if not shelf.author or (has_book_of_its_own and not pieces):
+            return False
+    elif pieces or any(has_file(folder, sidecar) for sidecar in _BOOK_SIDECARS):
+        return True
+    return bool(pieces) or _is_one_book(folder, files, book, shelf)
 
 
-def _is_piece(name: str, parent_name: str) -> bool:
+def _is_piece(child: Folder, folder: Folder, book: BookName, shelf: Shelf) -> bool:
+    """Tell whether a folder holds a disc or a format of the book above it."""
+    name = composed(child.name)
+    if is_format(name) and shelf.author:
+        files = [file for file in files_of(child, "") if is_book_file(file)]
+        return _is_one_book(folder, files, book, shelf)
     is_numbered = parts.disc_of_folder(name) or parts.part_of_folder(name)
-    return bool(is_numbered) or parts.repeats_name(name, parent_name)
+    return bool(is_numbered or parts.repeats_name(name, folder.name)) and holds(child, "audio")
 
 
 def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf) -> bool:
@@ -102,7 +115,8 @@ def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf
         return True
     names = [read_book(file.stem, book.author or book.title, shelf.series) for file in files]
     titles = {squashed(name.title) for name in names}
-    if titles <= _ANONYMOUS | {squashed(book.title)} and len({name.number for name in names}) == 1:
+    own_titles = {title for title in titles if not _ANONYMOUS.fullmatch(title)}
+    if own_titles <= {squashed(book.title)} and len({name.number for name in names}) == 1:
         return True
     if not book.author or is_shelf(folder.name) or any(map(holds_books, folder.folders)):
         return False
@@ -120,5 +134,7 @@ def _are_chapters(audio: list[File], book: BookName, shelf: Shelf) -> bool:
         # "01 - Title.m4b" is a volume of a series, but "Title - Part 2.m4b" is a piece.
         is_split = len(audio) > 1 and len({squashed(work_of(file.stem)) for file in audio}) == 1
         return is_split and all(read_book(f.stem, shelf.author, None).number is None for f in audio)
-    is_numbered = any(disc_and_chapter(file.stem, book.title)[1] is not None for file in audio)
-    return is_numbered or (shelf.author is not None and len(audio) > 1)
+    if shelf.author and len(audio) > 1:
+        return True
+    numbered = sum(disc_and_chapter(file.stem, book.title)[1] is not None for file in audio)
+    return numbered * 2 > len(audio)

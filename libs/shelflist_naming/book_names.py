@@ -6,7 +6,8 @@ import msgspec
 
 from shelflist_naming.dated import split_year, without_formats
 from shelflist_naming.numerals import SPELLED, fraction_of, number_text
-from shelflist_naming.words import any_of, folded, squashed
+from shelflist_naming.release import YEAR
+from shelflist_naming.words import any_of, folded, spaced, squashed
 
 _VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band tome deel libro livre")
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})?)"
@@ -22,8 +23,9 @@ _NUMBERED_FORMS = (
     # "Series - 02 - Title", "Series #2 - Title", "Series Book 2 - Title", "Series 02 - Title"
     rf"(?P<series>[^0-9].*?),? (?:[-–] (?:#|{_VOLUME_WORD} )?|#|{_VOLUME_WORD} |(?=0))"
     rf"{_NUMBER} [-–] (?P<title>.+)",
-    # "02 - Title", "2. Title", "02 Title"
+    # "02 - Title", "2. Title", "02 Title", "[02] Title"
     rf"#?{_NUMBER}(?: [-–] |\. |(?<=0[0-9]) )(?P<title>.+)",
+    rf"\[{_NUMBER}\] (?:[-–] )?(?P<title>.+)",
     # "Title - Book 2"
     rf"(?P<title>.+) [-–] {_VOLUME_WORD} {_SPELLED_NUMBER}",
 )
@@ -32,6 +34,13 @@ _CLOSING_VOLUME = re.compile(rf"(?:^|[ ,])(?:{_VOLUME_WORD} ?|v|#){_NUMBER}$", r
 _NARRATOR = re.compile(
     r" ?(?:\{(?P<braced>[^{}]+)\}|[(\[](?:read|narrated) by (?P<spelled>[^()\[\]]+)[)\]])",
     re.IGNORECASE,
+)
+_PLAIN = re.compile(r"(?!.* by )[^\W\d_]+(?: [^\W\d_]+)*(?: \([0-9]{4}\))?", re.IGNORECASE)
+_SCENE_ENDING = re.compile(
+    rf"\.({YEAR})\.(?:retail|epub|ebook|mobi|pdf|audiobook).*", re.IGNORECASE
+)
+_SIGNED = re.compile(
+    r"(?P<title>.+)(?: by (?P<after_by>.+)| \((?P<bracketed>[^()]+)\))", re.IGNORECASE
 )
 _DASH = re.compile(" [-–] ")
 _NAME_WORD = re.compile(r"[^\W_]+")
@@ -56,12 +65,16 @@ class BookName(msgspec.Struct, frozen=True, gc=False):
 
 def read_book(name: str, author: str | None, series: str | None) -> BookName:
     """Read a name, given the author and series that the folders above it name."""
+    if author and not series and _PLAIN.fullmatch(name):
+        title, year = split_year(name)
+        return BookName(title, year, author=author)
     narrated = _NARRATOR.search(name)
     narrator = narrated and (narrated["braced"] or narrated["spelled"])
     text = without_formats(_NARRATOR.sub("", _with_spaces(name)) or name)
-    text, year = split_year(without_author(text, author) if author else text)
-    if not author:
-        author, text = _split_author(text)
+    # In "1984 - Author", the year is all that the title has.
+    is_titled_by_year = author and without_author(text, author).isdecimal()
+    text, year = (text, None) if is_titled_by_year else split_year(text)
+    author, text = (author, without_author(text, author)) if author else _split_author(text)
     title, number, named_series = _split_number(text, series)
     if year is None:
         title, year = split_year(title)
@@ -73,18 +86,21 @@ def read_book(name: str, author: str | None, series: str | None) -> BookName:
 
 
 def _with_spaces(name: str) -> str:
-    return name if " " in name else name.replace("_", " ")
+    if " " in name:
+        return name
+    if scene := _SCENE_ENDING.search(name):
+        return f"{spaced(name[: scene.start()])} ({scene[1]})"
+    return name.replace("_", " ") if name.count(".") < 2 else spaced(name)
 
 
 def without_author(text: str, author: str) -> str:
     """Return text without its author's name, in either order, at its start or its end."""
     fields = _DASH.split(text)
     if len(fields) > 1:
-        kept = [field for field in fields if not _credits(split_year(field)[0], author)]
-        year = split_year(fields[-1])[1] if fields[-1] not in kept else None
-        return " - ".join(kept) + (f" ({year})" if year else "") if kept else fields[-1]
-    title, _, name = text.rpartition(" by ")
-    return title if title and _credits(name, author) else text
+        return " - ".join(field for field in fields if not _credits(field, author)) or fields[-1]
+    signed = _SIGNED.fullmatch(text)
+    is_signed = signed and _credits(signed["after_by"] or signed["bracketed"], author)
+    return signed["title"] if signed and is_signed else text
 
 
 def _credits(field: str, author: str) -> bool:

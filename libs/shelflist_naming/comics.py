@@ -3,7 +3,7 @@
 import re
 
 from shelflist_events.items import Description
-from shelflist_naming.dated import split_year
+from shelflist_naming.dated import split_first_year
 from shelflist_naming.files import File, files_of, has_file, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
@@ -13,7 +13,7 @@ from shelflist_naming.shelves import is_shelf
 from shelflist_naming.sidecars import Neighbours
 from shelflist_naming.titles import without_group
 from shelflist_naming.volumes import read_volume, volume_of_folder
-from shelflist_naming.words import composed, shown, spaced, squashed, word_set
+from shelflist_naming.words import composed, folded, shown, spaced, squashed, word_set
 
 _SECTIONS = word_set(
     "specials special annuals annual extras volumes chapters issues tpb tpbs variants"
@@ -49,11 +49,11 @@ def _place_folder(
     neighbours.place_all(file for file in files if not _is_volume(file))
     for child in folder.folders:
         path, name = f"{prefix}{child.name}/", composed(child.name)
-        if series and _is_section(name):
+        title, year = _read_series(name, composed(folder.name))
+        if series and _is_section(child, series.description.title or ""):
             _place_folder(layout, child, path, series, f"{section}{squashed(name)}/")
-        elif _is_series(child):
-            own = _series_item(layout, *_read_series(name, composed(folder.name)))
-            _place_folder(layout, child, path, own, "")
+        elif _is_series(child, title):
+            _place_folder(layout, child, path, _series_item(layout, title, year), "")
         elif series and not holds(child, "document"):
             neighbours.place_folder(child, path)
         else:
@@ -64,32 +64,34 @@ def _is_volume(file: File) -> bool:
     return file.kind == "document" or file.extension in _PLAIN_ARCHIVES
 
 
-def _is_section(name: str) -> bool:
-    return squashed(name) in _SECTIONS or (
-        volume_of_folder(name) is not None and not split_year(name)[1]
-    )
+def _is_section(folder: Folder, series: str) -> bool:
+    """Tell whether a folder, such as "Specials" or a story arc's, is part of the series above."""
+    name = composed(folder.name)
+    title, year = split_first_year(name)
+    if squashed(name) in _SECTIONS or (volume_of_folder(name) is not None and not year):
+        return True
+    first = next(filter(_is_volume, files_of(folder, "")), None)
+    if not first or year or _YEAR_AS_VOLUME.search(name) or squashed(title) == squashed(series):
+        return False
+    return squashed(read_volume(first.stem, series).series) == squashed(series)
 
 
-def _is_series(folder: Folder) -> bool:
+def _is_series(folder: Folder, title: str) -> bool:
     if is_shelf(folder.name) and not has_file(folder, "series.json"):
         return False
     if any(map(_is_volume, files_of(folder, ""))):
         return True
-    return any(_is_section(composed(child.name)) for child in folder.folders)
+    return any(_is_section(child, title) for child in folder.folders)
 
 
 def _read_series(name: str, parent_name: str) -> tuple[str, int | None]:
     """Read a series' folder. One called "Volume 2 (2011)" is a run of the series above it."""
-    name = _CLOSING_TAGS.sub("", without_group(name)) if not split_year(name)[1] else name
-    year: int | None
-    if found := _YEAR_AS_VOLUME.search(name):
-        title, year = split_year(name[: found.start()])[0], int(found["year"])
-    else:
-        title, year = split_year(name) if "(" in name or "[" in name else (name, None)
+    title, year = split_first_year(without_group(name))
+    if found := _YEAR_AS_VOLUME.search(title):
+        title, year = title[: found.start()], int(found["year"])
     if parent_name and (not title or volume_of_folder(title) is not None):
-        title = split_year(parent_name)[0]
-    title = _CLOSING_TAGS.sub("", title)
-    return spaced(title) or name, year
+        title = split_first_year(parent_name)[0]
+    return spaced(_CLOSING_TAGS.sub("", title)) or name, year
 
 
 def _series_item(layout: Layout, title: str, year: int | None) -> Item:
@@ -101,6 +103,6 @@ def _volume_item(layout: Layout, file: File, series: Item | None, section: str) 
     name = read_volume(file.stem, series.description.title if series else None)
     series = series or _series_item(layout, name.series or name.text, None)
     number = "" if name.number is None else number_text(name.number)
-    key = f"{series.key}/{squashed(section + name.text)}|{number}|{name.year or ''}"
+    key = f"{series.key}/{folded(section + name.text)}|{number}|{name.year or ''}"
     description = Description(title=shown(name.subtitle or name.text), number=name.number)
     return layout.item("comic_volume", key, description, series)

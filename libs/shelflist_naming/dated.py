@@ -9,8 +9,10 @@ from shelflist_naming.words import any_of
 _ANY_YEAR = rf"(?:1[5-8][0-9]{{2}}|{YEAR})"
 _MONTH_AND_DAY = r"(?:[-.][0-9]{2}){0,2}"
 _BRACKETED_YEAR = re.compile(
-    rf" ?[(\[](?P<year>{_ANY_YEAR})(?:{_MONTH_AND_DAY}|[-–](?:{YEAR})?|, [^()\[\]]*)[)\]]"
+    # Also "(2007-03-01)", "(2001, Label)" and "(Publisher, 1990)".
+    rf" ?[(\[](?:[^()\[\],0-9]+, )?(?P<year>{_ANY_YEAR})(?:{_MONTH_AND_DAY}|, [^()\[\]]*)[)\]]"
 )
+_SPAN_OF_YEARS = re.compile(rf"(?<=[(\[]{_ANY_YEAR}) ?[-–] ?(?:{YEAR}|present)?(?=[)\]])")
 _LEADING_YEAR = re.compile(rf"(?P<year>{YEAR}){_MONTH_AND_DAY}(?: [-–] |\. |[-_](?=[^\W\d_]))")
 _YEAR_BETWEEN_DASHES = re.compile(rf" [-–] (?P<year>{YEAR})(?= [-–] |$)")
 _BRACKETS = re.compile(r" ?(?:\((?P<round>[^()]*)\)|\[(?P<square>[^\[\]]*)\]|\{[^{}]*\})")
@@ -30,12 +32,19 @@ def split_year(name: str) -> tuple[str, int | None]:
     found = _BRACKETED_YEAR.search(name)
     if found and found.start() and name[: found.start()].strip():
         after = _BRACKETS.sub(lambda tag: tag[0] if tag["round"] else "", name[found.end() :])
+        after = f" -{after}" if after[1:2].isalnum() and after[0] == " " else after
         return name[: found.start()].removesuffix(" -") + after, int(found["year"])
     found = found or _LEADING_YEAR.match(name) or _YEAR_BETWEEN_DASHES.search(name)
     if not found:
         return name, None
     rest = (name[: found.start()] + name[found.end() :]).lstrip(" -–")
     return (rest, int(found["year"])) if rest else (name, None)
+
+
+def split_first_year(name: str) -> tuple[str, int | None]:
+    """Return a series' or a person's name without the year, or the years, in brackets."""
+    name = _SPAN_OF_YEARS.sub("", name)
+    return split_year(name) if _BRACKETED_YEAR.search(name) else (name, None)
 
 
 def without_formats(name: str) -> str:
@@ -49,7 +58,7 @@ def is_format(name: str) -> bool:
 
 
 def _unless_format(tag: re.Match[str]) -> str:
-    if _BRACKETED_YEAR.fullmatch(tag[0]):
+    if _BRACKETED_YEAR.fullmatch(_SPAN_OF_YEARS.sub("", tag[0])):
         return tag[0]
     if tag["round"] is not None:
         return "" if is_format(tag["round"]) else tag[0]
@@ -58,4 +67,4 @@ def _unless_format(tag: re.Match[str]) -> str:
 
 def person_name(folder_name: str) -> str:
     """Return the name of an artist's or author's folder, without the year of birth."""
-    return _BRACKETED_YEAR.sub("", folder_name).strip() or folder_name
+    return split_first_year(folder_name)[0]

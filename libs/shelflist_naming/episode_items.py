@@ -25,7 +25,7 @@ def episode_items(
     layout: Layout, season: Item, marker: Marker | None, title: str, file: File
 ) -> list[Item]:
     """Return the episodes that a file holds, in order."""
-    if marker is None:
+    if marker is None or not (marker.episodes or marker.date):
         return [_unnumbered(layout, season, file)]
     if marker.date:
         description = Description(title=shown(title or marker.date), date=marker.date)

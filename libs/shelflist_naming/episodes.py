@@ -16,61 +16,72 @@ from shelflist_naming.markers import (
 from shelflist_naming.numerals import SPELLED, number_of
 from shelflist_naming.parts import split_part
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.seasons import find_season
+from shelflist_naming.seasons import SEASON_WORD, find_season
 from shelflist_naming.titles import without_group, without_id_tags
 from shelflist_naming.words import SEPARATORS, after_name, spaced
 
-SPECIAL = "numbered special"
+SPECIAL = "named as a special"
 BARE_NUMBER = "bare episode number"
 
 _NUMBER = r"(?P<episode>[0-9]{1,4})"
 _END = rf"(?=(?:v[0-9]|end)?{WORD_END})"
 _NOT_A_YEAR = rf"(?!{YEAR}{WORD_END})"
-_RULES = tuple(
-    (rule, re.compile(pattern, re.IGNORECASE))
-    for rule, pattern in (
-        (
-            SPECIAL,
-            rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}(?P<episode>[0-9]{{1,2}}){_END}",
-        ),
-        (
-            "season and number",
-            r"^(?P<season>[0-9]{1,2})[.-](?P<episode>[0-9]{2})(?=$|[ _]|[.-]\D)",
-        ),
-        ("leading number", rf"^{_NOT_A_YEAR}{_NUMBER}(?=$| - |\. )"),
-        (
-            "number after a dash",
-            rf"[ _][-–][ _]{_NOT_A_YEAR}{_NUMBER}(?=(?:v[0-9])?(?:$|[ _][-(\[]))",
-        ),
-        ("episode word", rf"{WORD_START}(?:{EPISODE_WORD}[ ._#-]{{0,3}}|e){_NUMBER}{_END}"),
-        ("episode word", rf"{WORD_START}{_NUMBER}[ ._-]{{0,2}}{EPISODE_WORD}{WORD_END}"),
-        ("episode word", rf"第? ?{_NUMBER} ?[話话集화회回]"),
-        ("episode word", rf"#{_NUMBER}{_END}"),
-        (
-            "number of a total",
-            rf"{WORD_START}(?P<episode>[0-9]{{1,2}})[ ._]?(?:of|из|von)[ ._]?"
-            rf"[0-9]{{1,2}}{WORD_END}",
-        ),
-        (BARE_NUMBER, rf"^{_NOT_A_YEAR}{_NUMBER}{_END}"),
-        ("number after a dash", rf"[ _.][-–][ _.]{_NOT_A_YEAR}{_NUMBER}{_END}"),
-        (
-            "number in brackets",
-            rf"[\[(【]{_NOT_A_YEAR}(?!480|720|1080){_NUMBER}(?:v[0-9]|[ _]?end)?[\])】]",
-        ),
-        ("part word", rf"{WORD_START}(?:part|pt|chapter|teil|deel|session)[ ._-]?{_NUMBER}{_END}"),
-    )
+_SHORT = r"(?P<episode>[0-9]{1,2})"
+_SPELLED_NUMBER = rf"(?P<episode>{SPELLED}|[ivx]{{1,5}})"
+# "01 - Title", "19-20 - Title": whatever follows is the title, even if it looks like a date.
+_LEADING_NUMBER = re.compile(
+    rf"{_NOT_A_YEAR}{_NUMBER}(?=$| - |\. (?!{SEASON_WORD}|{EPISODE_WORD})"
+    r"|(?<=[0-9]{2})-[0-9]{2,3}(?:$| - ))",
+    re.IGNORECASE,
 )
-_SPELLED_EPISODE = re.compile(
-    rf"{WORD_START}(?:episode|part|chapter)[ ._]({SPELLED}|[ivx]{{1,5}}){WORD_END}", re.IGNORECASE
+_PATTERNS = (
+    (SPECIAL, rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}{_SHORT}{_END}"),
+    # "4.07 - Title", "Show [2.21]", "1x3"
+    (
+        "season and number",
+        r"(?:^|\[|- (?![0-9]{2}-))(?P<season>[0-9]{1,2})[.-]"
+        r"(?P<episode>[0-9]{2})(?=$|[ _\]]|[.-]\D)",
+    ),
+    ("number after a dash", rf"[ _][-–][ _]{_NOT_A_YEAR}{_NUMBER}(?=(?:v[0-9])?(?:$|[ _][-(\[]))"),
+    ("season and number", rf"{WORD_START}(?P<season>[0-9]{{1,2}})x{_SHORT}[a-d]?{_END}"),
+    ("episode word", rf"{WORD_START}(?:{EPISODE_WORD}[ ._#-]{{0,3}}|e){_NUMBER}{_END}"),
+    ("episode word", rf"{WORD_START}{_NUMBER}[ ._-]{{0,2}}{EPISODE_WORD}{WORD_END}"),
+    (
+        "episode word",
+        r"第? ?(?P<episode>\d{1,4}|(?<=第)[一二三四五六七八九十]{1,3}) ?[話话集화회回]",
+    ),
+    ("episode word", rf"#{_NUMBER}{_END}"),
+    (
+        "number of a total",
+        rf"{WORD_START}{_SHORT}[ ._]?(?:of|из|von|av|af|van|de|di|sur)[ ._]?[0-9]{{1,2}}{WORD_END}",
+    ),
+    (BARE_NUMBER, rf"^{_NOT_A_YEAR}{_NUMBER}{_END}"),
+    ("number after a dash", rf"[ _.][-–][ _.]{_NOT_A_YEAR}{_NUMBER}{_END}"),
+    (
+        "number in brackets",
+        rf"[\[(【]{_NOT_A_YEAR}(?!480|720|1080){_NUMBER}(?:v[0-9]| ?end)?[\])】]",
+    ),
+    ("number after a dash", rf" - {_NUMBER}(?= ?\[)"),  # Even one like a year.
+    ("part word", rf"{WORD_START}(?:part|pt|chapter|teil|deel|session)[ ._-]?{_NUMBER}{_END}"),
+    ("spelled number", rf"{WORD_START}(?:episode|part|chapter)[ ._]{_SPELLED_NUMBER}{WORD_END}"),
 )
+_RULES = tuple((rule, re.compile(pattern, re.IGNORECASE)) for rule, pattern in _PATTERNS)
+_ANY_NUMBER = re.compile(
+    # A word of its own, or closing an abbreviation as in "DT12".
+    rf"(?<![0-9]\.)(?<!movie )(?<!film )(?:{WORD_START}|(?<=[^\W\d_]{{2}})(?=[0-9]{{2,3}}$))"
+    rf"{_NOT_A_YEAR}{_NUMBER}{_END}",
+    re.IGNORECASE,
+)
+_UNNUMBERED_SPECIAL = re.compile(rf"{WORD_START}(?:ova|oad){WORD_END}", re.IGNORECASE)
+# Which of these three is the year, no name can tell.
+_SHORT_DATE = re.compile(rf"{WORD_START}[0-9]{{2}}([.-])[01][0-9]\1[0-3][0-9]{WORD_END}")
 _EPISODE_FOLDER = re.compile(rf"{EPISODE_WORD}[ ._-]?{_NUMBER}{_END}", re.IGNORECASE)
-_LAST_NUMBER = re.compile(rf"(?<![0-9]\.){WORD_START}{_NOT_A_YEAR}{_NUMBER}{_END}")
 _RIPPED_TITLE = re.compile(r"(?:.*[_-]t|title[ _]?)[0-9]{2}|vts_[0-9]{2}_[0-9]", re.IGNORECASE)
 _SHOW_YEAR = re.compile(
     rf"[ ._]*(?:\({YEAR}\)|{YEAR}(?![-._ ]?[0-9]{{2}}[-._ ]?[0-9]{{2}}\b)(?=[ ._]))"
 )
 _OPENING_OR_ENDING = re.compile(
-    rf"{WORD_START}(?:NC[ _]?(?:OP|ED)|(?<=- )(?:OP|ED|PV|CM)|Creditless)"
+    rf"{WORD_START}(?:(?i:nc[ _]?(?:op|ed)|creditless)|(?<=- )(?:OP|ED|PV|CM))"
     rf"[ _]?[0-9]{{0,2}}[a-z]?{WORD_END}"
 )
 _BEFORE_TITLE = re.compile(
@@ -106,8 +117,11 @@ def _numbered_as_its_show(name: str) -> Marker | None:
 
 
 def _marker_in(text: str) -> Marker | None:
-    if marker := spelled_marker(text) or date_marker(text):
+    leading = _LEADING_NUMBER.match(text)
+    marker = spelled_marker(text) or (leading and marker_at(leading, "leading number"))
+    if marker := marker or date_marker(text):
         return marker
+    text = _SHORT_DATE.sub("", text)
     found = find_season(text[: release.details_start(text)])
     if not found:
         return _number_in(text)
@@ -122,12 +136,12 @@ def _number_in(text: str) -> Marker | None:
     is_dashed = text.startswith((" - ", "_-_"))
     text = text if is_dashed else text.lstrip(SEPARATORS)
     for rule, pattern in _RULES:
-        if found := pattern.search(text):
+        if (found := pattern.search(text)) and number_of(found["episode"]) is not None:
             season = 0 if rule == SPECIAL else found.groupdict().get("season")
             return marker_at(found, rule, None if season is None else int(season))
-    if (spelled := _SPELLED_EPISODE.search(text)) and (number := number_of(spelled[1])):
-        return Marker("episode word", text[: spelled.start()], text[spelled.end() :], (number,))
-    numbers = list(_LAST_NUMBER.finditer(release.without_details(text)))
+    if found := _UNNUMBERED_SPECIAL.search(text):
+        return Marker(SPECIAL, text[: found.start()], "", season=0)
+    numbers = list(_ANY_NUMBER.finditer(release.without_details(text)))
     # "Show 2 05" is episode 5, and "Show 05 The 3 Keys" is too.
     found = max(reversed(numbers), key=lambda number: min(len(number[0]), 2), default=None)
     return marker_at(found, BARE_NUMBER) if found else None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from shelflist_events.items import Role
 from shelflist_naming import release
+from shelflist_naming.art import ART_FOLDERS
 from shelflist_naming.files import files_of
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
@@ -29,7 +30,11 @@ _FOLDERS: dict[str, Role] = {
 _SUFFIXES = any_of("trailer teaser sample featurette behindthescenes deleted(?:scenes?)? makingof")
 # Capitalized, these end a title such as "Half-Short".
 _LOWER_CASE_SUFFIXES = any_of("interview scene short clip other extra")
-_WHOLE_NAME = re.compile(r"(trailer|teaser|sample|theme)(?:[ ._-]?\d{1,2})?", re.IGNORECASE)
+_WHOLE_NAME = re.compile(
+    r"(trailer|teaser|sample|theme|deleted.?scenes?|making.?of|behind.?the.?scenes)"
+    r"(?:[ ._-]?\d{1,2})?",
+    re.IGNORECASE,
+)
 _SUFFIX = re.compile(rf"-((?i:{_SUFFIXES})|{_LOWER_CASE_SUFFIXES})[ -]?\d?$")
 # "Blood.Sample" may be a title, so these need a year or a release's details before them.
 _LOOSE_SUFFIX = re.compile(
@@ -38,12 +43,18 @@ _LOOSE_SUFFIX = re.compile(
 _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
 _DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
 _ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
-_HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme")
+_HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme|making")
 _ROLE_WORD = re.compile(rf"{release.WORD_START}(trailer|teaser|sample){release.WORD_END}")
 
 
 def role_of_folder(name: str) -> Role | None:
     return _FOLDERS.get(squashed(name))
+
+
+def role_of_seasons_folder(name: str) -> Role | None:
+    """Return the role of "Season 7 Extras", but not of "Season 7 + Extras"."""
+    found = re.search(r"[0-9][ ._-]+(\D+)$", name)
+    return role_of_folder(found[1]) if found and not may_group_titles(found[1]) else None
 
 
 def may_group_titles(name: str) -> bool:
@@ -73,21 +84,21 @@ def place_folder(
     layout: Layout, folder: Folder, prefix: str, role: Role, item_of: Callable[[str], Item | None]
 ) -> None:
     """Place an extras folder, to any depth. Its art and NFOs do not describe the item."""
-    neighbours = Neighbours(layout)
+    neighbours = Neighbours(layout, item_of(""))
     files = files_of(folder, prefix)
     for file in files:
         if file.kind == "video":
             own_role = role_of_video(file.stem) if role == "extra" else None
             neighbours.add_extra(file, "extras folder", own_role or role, item_of(file.stem))
     for file in files:
-        if file.kind == "image":
-            item = item_of(file.stem)
-            layout.place(Placement(path=file.path, kind="image", rule="extras folder", item=item))
+        if file.kind in ("image", "metadata"):
+            item = item_of(file.stem) if file.kind == "image" else None
+            layout.place(Placement(path=file.path, kind=file.kind, rule="extras folder", item=item))
         elif file.kind != "video":
             neighbours.place(file)
     for child in folder.folders:
         path = f"{prefix}{child.name}/"
-        if is_sidecar_folder(child, "video"):
+        if is_sidecar_folder(child, "video", "metadata") and child.name.lower() not in ART_FOLDERS:
             neighbours.place_folder(child, path)
         else:
             place_folder(layout, child, path, role_of_folder(child.name) or role, item_of)

@@ -21,6 +21,7 @@ _ANONYMOUS = re.compile(
     """),
     re.IGNORECASE,
 )
+_COPY = re.compile(r"(?:copy|kopie|copie)(?: \(?[0-9]+\)?)?", re.IGNORECASE)
 _LABEL = re.compile(r" ?- \[?(?P<label>[^\[\]]+)")
 
 
@@ -29,10 +30,6 @@ class Feature(msgspec.Struct, frozen=True, gc=False):
     title: Title
     part: int | None = None
     edition: str | None = None
-
-    @property
-    def is_anonymous(self) -> bool:
-        return bool(_ANONYMOUS.fullmatch(self.file.stem))
 
     def within(self, movie: Title) -> "Feature":
         """Read "Film Part 1" as a part, now that the folder has said where the title ends."""
@@ -46,6 +43,10 @@ class Feature(msgspec.Struct, frozen=True, gc=False):
             return role
         is_copy = rest is not None or self.part or self.title.year or self.title.rest
         return None if is_copy or release.is_only_details(self.file.stem) else "extra"
+
+
+def is_anonymous(name: str) -> bool:
+    return bool(_ANONYMOUS.fullmatch(name))
 
 
 def read_feature(file: File) -> Feature:
@@ -66,7 +67,9 @@ def edition_of(title: Title) -> str | None:
         labelled = _LABEL.match(title.rest.lstrip())
         label = labelled["label"].strip(SEPARATORS) if labelled else ""
         edition = (
-            release.edition_in(title.rest) if not label or release.is_details(label) else label
+            release.edition_in(title.rest)
+            if not label or release.is_details(label) or _COPY.fullmatch(label)
+            else label
         )
     return shown(edition) if edition else None
 

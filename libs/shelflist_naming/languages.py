@@ -34,7 +34,9 @@ _TAG = re.compile(
     r"(?P<language>[a-z]{2,3})(?:[-_](?P<script>[a-z]{4}))?(?:[-_](?P<region>[a-z]{2}|[0-9]{3}))?"
     r"(?P<variants>(?:-[a-z0-9]{1,8})*)"
 )
-_QUALIFIED_NAME = re.compile(r"(?P<name>[^(,]+)[(,](?P<qualifier>[^()]+)\)?")
+_QUALIFIED_NAME = re.compile(
+    r"(?P<name>[^(,]+)(?:[(,]|[ _-](?=simplified|traditional))(?P<qualifier>[^()]+)\)?"
+)
 
 
 @lru_cache(maxsize=1024)

@@ -5,13 +5,14 @@ from datetime import date
 
 import msgspec
 
+from shelflist_naming.numerals import number_of
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
 from shelflist_naming.seasons import SEASON_WORD
 from shelflist_naming.words import any_of
 
 LONGEST_RANGE = 3
 EPISODE_WORD = any_of("""
-    [ée]pisode epis[oó]dio episod episodul epizoda? ep eps folge aflevering afl cap[ií]tulo cap
+    [ée]pisodes? epis[oó]dio episod episodul epizoda? ep eps folge aflevering afl cap[ií]tulo cap
     puntata avsnitt afsnit jakso odcinek odc díl rész bölüm tập серия серія эпизод επεισόδιο פרק
     الحلقة ตอนที่
 """)
@@ -21,7 +22,7 @@ _SEASON = r"(?P<season>[0-9]{1,4})"
 _EPISODE = r"(?P<episode>[0-9]{1,4})(?![0-9])"
 _LETTERED = re.compile(
     rf"(?:(?<![^\W\d_])[st]|s(?=[0-9]{{2}}e[0-9]{{2}})){_SEASON}{_GAP}"
-    rf"[x:]?(?:episode|ep|e)[ ._]?{_EPISODE}",
+    rf"[x:]?(?:episode|ep|e|(?<=[0-9]{{2}})[fa](?=[0-9]{{2}}))[ ._]?(?P<episode>[0-9]{{1,8}})",
     re.IGNORECASE,
 )
 _SPELLED_FORMS = (
@@ -33,12 +34,12 @@ _SPELLED_FORMS = (
     # "第2季 第5集"
     rf"{_SEASON}[季期]{_GAP}第?{_EPISODE}[集話话]",
     # "2x05", "S02x05", "2016x05", but not "1280x720" or "5.1x264"
-    rf"{WORD_START}s?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х](?!26[45]{WORD_END}){_EPISODE}",
+    rf"{WORD_START}s?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х](?!26[45]{WORD_END})(?=[0-9]{{2}}){_EPISODE}",
 )
 _SPELLED = tuple(re.compile(form, re.IGNORECASE) for form in _SPELLED_FORMS)
 _FURTHER_EPISODE = re.compile(
-    r"(?:[ ._+&-]{0,3}(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
-    r"|[-x+&~]| [&+] )"
+    r"(?:[ ._+&,x-]{0,3}(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
+    r"|-?x|[-+&~]| [&+] )"
     r"(?!26[45])(?P<episode>[0-9]{1,4})(?=$|[\W_]|[ex][0-9]|v[0-9])(?!\.[0-9]\b|-bit)",
     re.IGNORECASE,
 )
@@ -106,7 +107,7 @@ def _date_of(found: re.Match[str]) -> str | None:
 def marker_at(found: re.Match[str], rule: str, season: int | None = None) -> Marker:
     """Return the marker for a match with an `episode` group, taking in a range that follows."""
     text, end = found.string, found.end()
-    first = last = int(found["episode"])
+    first = last = number_of(found["episode"]) or 0
     if half := _HALF.match(text, end):
         return Marker(rule, text[: found.start()], text[half.end() :], (first + 0.5,), season)
     while further := _FURTHER_EPISODE.match(text, end):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from shelflist_naming import extras, parts, release
-from shelflist_naming.features import Feature, is_other_movie
+from shelflist_naming.features import Feature, is_anonymous, is_other_movie
 from shelflist_naming.files import files_below, has_file, holds
 from shelflist_naming.model import Folder
 from shelflist_naming.shelves import is_shelf
@@ -16,7 +16,7 @@ def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Tit
     is_marked = has_file(folder, "movie.nfo") or any(is_inner(c, name) for c in folder.folders)
     if not features and not is_marked:
         return None
-    named = [feature.title for feature in features if not feature.is_anonymous]
+    named = [feature.title for feature in features if not is_anonymous(feature.file.stem)]
     dated = list(
         {(squashed(title.text), title.year): title for title in named if title.year}.values()
     )
@@ -38,9 +38,16 @@ def is_inner(child: Folder, name: Title) -> bool:
         return True
     is_piece = parts.piece_of_folder(own_name) is not None
     if name.is_identified:
-        return is_piece or release.is_only_details(own_name) or release.is_edition(own_name)
+        return is_piece or _is_version(own_name, name)
     videos = (file for file in files_below(child, "") if file.kind == "video")
     return is_piece and not any(read_title(video.stem).year for video in videos)
+
+
+def _is_version(name: str, movie: Title) -> bool:
+    title = read_title(name)
+    if title.is_spelled_as(movie):
+        return title.year in (None, movie.year) and title.provider_ids in ({}, movie.provider_ids)
+    return release.is_only_details(name) or release.is_edition(name) or is_anonymous(name)
 
 
 def _groups_titles(folder: Folder) -> bool:

@@ -4,7 +4,13 @@ import msgspec
 
 from shelflist_events.items import Credit, Description
 from shelflist_naming import parts
-from shelflist_naming.albums import is_various, read_album, read_artist, sorts_albums
+from shelflist_naming.albums import (
+    is_more_than_an_initial,
+    is_various,
+    read_album,
+    read_artist,
+    sorts_albums,
+)
 from shelflist_naming.artists import guests_in_title, split_artists
 from shelflist_naming.dated import is_format, split_year
 from shelflist_naming.files import File, files_of, has_file, holds
@@ -41,24 +47,30 @@ def _place_folder(layout: Layout, folder: Folder, prefix: str, artist: str | Non
 def _is_album(folder: Folder, artist: str | None) -> bool:
     if has_file(folder, "artist.nfo"):
         return False
-    if has_file(folder, "album.nfo") or any(_is_inner(c, folder, artist) for c in folder.folders):
+    if has_file(folder, "album.nfo"):
         return True
-    if not any(file.kind == "audio" for file in files_of(folder, "")):
-        return False
-    # Tracks beside albums are an artist's loose ones.
-    holds_albums = any(holds(child, "audio") for child in folder.folders)
-    return not holds_albums or split_year(folder.name)[1] is not None
+    with_audio = [child for child in folder.folders if holds(child, "audio")]
+    if not with_audio:
+        return holds(folder, "audio")
+    inner = [child for child in with_audio if _is_inner(child, folder, artist)]
+    if split_year(folder.name)[1]:
+        return bool(inner) or any(file.kind == "audio" for file in files_of(folder, ""))
+    # Tracks beside albums are an artist's loose ones, and so is a "CD1" beside albums.
+    return bool(inner) and (is_more_than_an_initial(artist) or len(inner) == len(with_audio))
 
 
 def _is_inner(child: Folder, folder: Folder, artist: str | None) -> bool:
     """Tell whether a folder holds one disc, or one format, of the album above it."""
     name = composed(child.name)
-    if parts.disc_of_folder(name) is not None or squashed(name) in _BONUS_DISCS:
+    if parts.is_surely_a_disc(name) or squashed(name) in _BONUS_DISCS:
         return True
-    if is_format(name):
-        return not child.folders
-    may_be_self_titled = not artist and squashed(parts.split_disc(name)[0]) == squashed(folder.name)
-    return parts.repeats_name(name, folder.name) and not may_be_self_titled
+    is_dated = split_year(folder.name)[1] is not None
+    if is_dated or is_more_than_an_initial(artist):
+        is_disc = parts.disc_of_folder(name) or parts.repeats_name(name, folder.name)
+        is_digit = is_dated and len(name) == 1 and name.isdecimal()
+        return bool(is_disc) or is_digit or (is_format(name) and not child.folders)
+    is_self_titled = squashed(parts.split_disc(name)[0]) == squashed(folder.name)
+    return parts.repeats_name(name, folder.name) and not is_self_titled
 
 
 def _place_group(layout: Layout, folder: Folder, prefix: str, outer_artist: str | None) -> None:
@@ -113,7 +125,8 @@ def _place_disc(layout: Layout, folder: Folder, prefix: str, disc: _Disc) -> Non
 def _inner_disc(outer: _Disc, name: str) -> _Disc:
     if squashed(name) in _BONUS_DISCS:
         return msgspec.structs.replace(outer, key=f"{outer.key}/bonus")
-    return msgspec.structs.replace(outer, number=parts.piece_of_folder(name) or outer.number)
+    number = int(name) if len(name) == 1 else parts.piece_of_folder(name)
+    return msgspec.structs.replace(outer, number=number or outer.number)
 
 
 def _place_files(neighbours: Neighbours, files: list[File], disc: _Disc) -> None:

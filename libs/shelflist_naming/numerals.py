@@ -4,7 +4,9 @@ _CARDINALS = """one two three four five six seven eight nine ten eleven twelve t
     fifteen sixteen seventeen eighteen nineteen twenty"""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
-_CHINESE = "一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十"
+_DIGITS = "一二三四五六七八九"
+_TENS = ["", "十", *(f"{digit}十" for digit in _DIGITS[1:])]
+_CHINESE = " ".join(tens + digit for tens in _TENS for digit in ("", *_DIGITS))
 _NUMBERS = {
     word: number
     for words in (_CARDINALS, _ORDINALS, _ROMAN, _CHINESE)

@@ -15,6 +15,7 @@ _OF_TOTAL = r"(?:[ ._]?of[ ._]?[0-9]{1,3})?"
 _DISC_FOLDER = re.compile(
     rf"[(\[]?(?:{_DISC}|{_MEDIUM})[ ._#-]*{_NUMBER}{_OF_TOTAL}(?:$|[ ._:)\](\[-])", re.IGNORECASE
 )
+_SURE_DISC = re.compile(r"[(\[]?(?:cd|dvd|dis[ck](?!o)|digital media|диск)", re.IGNORECASE)
 _DISC_SUFFIX = re.compile(
     rf"[ ._(\[-](?:cd|dis[ck])[ ._-]?{_NUMBER}{_OF_TOTAL}(?:[)\]]|[:-] [^()]*\)|$| - .*$)",
     re.IGNORECASE,
@@ -39,6 +40,11 @@ def disc_of_folder(name: str) -> int | None:
     """Return the number in "CD2", "Disc 2 - Rarities" or "Digital Media 02"."""
     found = _DISC_FOLDER.match(name)
     return _number(found["number"]) if found and name.lower() not in _DVD_CAPACITIES else None
+
+
+def is_surely_a_disc(name: str) -> bool:
+    """Tell "CD1" from "LP1" and "Disco 2", which may also be albums."""
+    return bool(_SURE_DISC.match(name)) and disc_of_folder(name) is not None
 
 
 def part_of_folder(name: str) -> int | None:

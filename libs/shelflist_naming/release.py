@@ -16,7 +16,7 @@ _PICTURE = r"""
 _SOURCE = r"""
     blu-?ray (?:bd|br|dvd|hd|web|tv|vhs|sat|dsr|ld|uhd|cam|hdtv|web-?dl)[-.]?(?:rip|mux|scr)
     (?:bd)?remux web[-._]?dl [hps]dtv hd-?(?:cam|ts|tc|dvd|light) dvd-?[r59] bd(?:25|50)
-    telesync amzn dsnp hmax atvp pcok
+    web(?=[\s._][xh]\.?26[45]) telesync amzn dsnp hmax atvp pcok
 """
 _CODEC = r"""
     [xh][-.]?26[456] hevc avc xvid divx av1 vp9 vc-?1 mpeg-?2 truehd dts(?:-?(?:hd|x|es))?
@@ -30,18 +30,18 @@ _CERTAIN = re.compile(
 # A title may hold these, so they count only next to a certain one, or in brackets.
 _TECHNICAL = any_of(r"""
     dvd bd hd sd dv sdr ts tc r5 3d atmos proper internal readnfo retail multi dl dubbed subbed
-    nf hulu ws ntsc pal \d\.\d v\d mkv mp4 avi extended remastered unrated uncut imax
+    nf hulu ws ntsc pal \d\.\d v\d mkv mp4 avi complete extended remastered unrated uncut imax
 """)
 # These often end a title ("Silver Web", "Johnny English"), so they must be in capitals too.
 _PLAIN_WORDS = any_of("""
-    web cam limited complete hybrid dual subs? german french italian ita spanish english eng dutch
+    web cam limited hybrid dual subs? german french italian ita spanish english eng dutch
     swedish danish norwegian finnish nordic polish pl russian rus japanese korean chinese hindi
     tamil telugu latino castellano dublado
 """)
 _POSSIBLE = f"(?:{_TECHNICAL}|{_PLAIN_WORDS})"
 _ONLY_POSSIBLE = re.compile(rf"{_POSSIBLE}(?:[ ._,+-]+{_POSSIBLE})*", re.IGNORECASE)
 _LAST_POSSIBLE = re.compile(rf"[ ._](?:{_TECHNICAL}|(?P<plain>{_PLAIN_WORDS}))$", re.IGNORECASE)
-_LAST_SOURCE = re.compile(r"[._](?:DVD|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$")
+_LAST_SOURCE = re.compile(r"[._](?:(?i:dvd)|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$")
 _CHECKSUM = re.compile("[0-9a-f]{8}", re.IGNORECASE)
 _LAST_BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】](?:-\w+)?$")
 _EDITION = re.compile(

@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from shelflist_events.items import Description
 from shelflist_naming import release, seasons
 from shelflist_naming.episodes import BARE_NUMBER
 from shelflist_naming.files import files_below, files_of, has_file
@@ -11,56 +12,78 @@ from shelflist_naming.markers import Marker, date_marker, lettered_marker
 from shelflist_naming.model import Folder
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title, read_title, without_group, without_id_tags
-from shelflist_naming.words import SEPARATORS, after_name, composed
+from shelflist_naming.words import SEPARATORS, after_name, composed, spaced
 
 _EPISODE_SPAN = re.compile(
     r"[ _](?:- )?[(\[]?(?:0[0-9]{1,3} ?[-~] ?[0-9]{2,4}|batch)\b", re.IGNORECASE
 )
+# "World Series 2016", "Audi S4 Stories (2021)"
+_SEASON_IN_TITLE = re.compile(
+    rf"series {release.YEAR}|^[^(]* s[0-9] (?!complete)[a-z]+ \({release.YEAR}\)$", re.IGNORECASE
+)
+_WORD_AFTER_YEAR = re.compile(rf"[ ._]{release.YEAR}[ ._][^\W\d_]{{3}}")
+_NO_SHOW = re.compile(r"season[ ._]?[0-9]+|unsorted|incoming|downloads", re.IGNORECASE)
 _BROADCAST_RIP = re.compile(r"[hps]dtv|dvdrip|xvid|divx", re.IGNORECASE)
 
 
 def read_show(name: str) -> tuple[Title, int | None]:
     """Return the show that a folder is named for, and its season if it is a pack of one."""
-    title = read_title(name)
-    marker = lettered_marker(name) or (date_marker(name) if title.rest else None)
-    before, season = seasons.split_season(without_id_tags(name)[0])
-    if marker:
-        before, season = marker.before.rstrip(SEPARATORS), None
-    elif span := _EPISODE_SPAN.search(before):
-        before = before[: span.start()]
-    elif before == without_id_tags(name)[0]:
-        return title, None
-    if not without_group(before):
-        return title, None
-    # A year after the season is that season's.
-    return replace(read_title(before), provider_ids=title.provider_ids), season
+    whole = read_title(name)
+    untagged = without_id_tags(name)[0]
+    before, season = _split_pack(untagged, has_details=bool(whole.rest))
+    if before == untagged or without_group(before).lower() in ("", "the", "a"):
+        return whole, None
+    title = read_title(before)  # A year after the season is that season's.
+    if (
+        title.year
+        and _WORD_AFTER_YEAR.search(before)
+        and not release.is_details(title.rest.strip(SEPARATORS))
+    ):
+        title = Title(spaced(before))  # "Show.2020.Vision.S01"
+    return replace(title, provider_ids=whole.provider_ids), season
 
 
-def holds_another_show(parent: Folder, parent_title: str, child: Folder) -> bool:
-    """Tell a show in a grouping folder, as in "Anime/Show", from a show's own subfolder."""
-    name = composed(child.name)
-    title, _ = read_show(name)
-    is_only_a_season = (
-        title.text == read_title(name).text and seasons.season_of_folder(name) is not None
-    )
-    if is_only_a_season or has_file(parent, "tvshow.nfo"):
+def _split_pack(name: str, *, has_details: bool) -> tuple[str, int | None]:
+    """Return what precedes the episodes or seasons that a name lists, and the one season."""
+    if marker := lettered_marker(name) or (date_marker(name) if has_details else None):
+        return marker.before.rstrip(SEPARATORS), None
+    if _SEASON_IN_TITLE.search(name):
+        return name, None
+    before, season = seasons.split_season(name)
+    span = _EPISODE_SPAN.search(before)
+    return before[: span.start()] if span else before, season
+
+
+def names_no_show(name: str) -> bool:
+    """Tell a top-level folder whose files must name their own shows."""
+    return bool(_NO_SHOW.fullmatch(name))
+
+
+def may_group_shows(folder: Folder, show: Description) -> bool:
+    """Tell whether nothing in a folder's own name and files makes it a show's."""
+    if has_file(folder, "tvshow.nfo"):
         return False
-    if has_file(child, "tvshow.nfo"):
+    if is_shelf(show.title or ""):
         return True
-    if after_name(title.text, parent_title) is not None or release.is_only_details(name):
+    is_identified = show.year or show.provider_ids
+    return not is_identified and not any(file.kind == "video" for file in files_of(folder, ""))
+
+
+def is_another_show(folder: Folder, group: str) -> bool:
+    """Tell a show in a grouping folder, as in "Anime/Show", from a show's own subfolder."""
+    name = composed(folder.name)
+    title, pack = read_show(name)
+    if pack is None and seasons.season_of_folder(name) is not None:
         return False
-    if read_title(composed(parent.name)).is_identified and not is_shelf(parent_title):
+    if has_file(folder, "tvshow.nfo"):
+        return True
+    stem = next((without_group(f.stem) for f in files_below(folder, "") if f.kind == "video"), "")
+    repeats_group = after_name(title.text, group) is not None or after_name(stem, group) is not None
+    if repeats_group or release.is_only_details(name) or not seasons.split_season(name)[0]:
         return False
-    if any(file.kind == "video" for file in files_of(parent, "")) and not is_shelf(parent_title):
-        return False
-    video = next((file for file in files_below(child, "") if file.kind == "video"), None)
-    stem = without_group(video.stem) if video else ""
-    if after_name(stem, parent_title) is not None or not seasons.split_season(name)[0]:
-        return False
-    has_seasons = any(seasons.season_of_folder(composed(sub.name)) for sub in child.folders)
-    if is_shelf(parent_title):
-        return has_seasons or title.is_identified or after_name(stem, title.text) is not None
-    return has_seasons and (title.is_identified or after_name(stem, title.text) is not None)
+    has_seasons = any(seasons.season_of_folder(composed(sub.name)) for sub in folder.folders)
+    names_itself = title.is_identified or after_name(stem, title.text) is not None
+    return (has_seasons or names_itself) if is_shelf(group) else (has_seasons and names_itself)
 
 
 def unpack_numbers(

@@ -13,10 +13,16 @@ from shelflist_naming.files import File, files_of
 from shelflist_naming.layout import Layout
 from shelflist_naming.markers import Marker
 from shelflist_naming.model import Folder, Item, Placement
-from shelflist_naming.show_folders import holds_another_show, read_show, unpack_numbers
+from shelflist_naming.show_folders import (
+    is_another_show,
+    may_group_shows,
+    names_no_show,
+    read_show,
+    unpack_numbers,
+)
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
 from shelflist_naming.titles import Title
-from shelflist_naming.words import composed
+from shelflist_naming.words import after_name, composed
 
 
 def place(layout: Layout, root: Folder) -> None:
@@ -42,6 +48,7 @@ class _Folder:
         self._own_season = (
             season_item(layout, show, season) if show and season is not None else None
         )
+        self._may_group = bool(show and is_shows_own and may_group_shows(folder, show.description))
         self.by_marker: dict[object, Placement] = {}
         owner = show if is_shows_own else self._own_season or show
         self._neighbours = Neighbours(layout, owner, self._recognize)
@@ -83,6 +90,11 @@ class _Folder:
             self._place_episode(file, marker)
 
     def _place_episode(self, file: File, marker: Marker | None) -> None:
+        if not marker and (
+            role := extras.role_by_word(after_name(file.stem, self._show_title) or "")
+        ):
+            self._neighbours.add_extra(file, "named as an extra", role, self._neighbours.owner)
+            return
         show = self._show or show_item(self._layout, _show_of_loose_file(file.stem, marker))
         number = self._season_of(marker) if marker else self._season
         is_folders_season = self._own_season is not None and number == self._season
@@ -134,12 +146,19 @@ class _Folder:
     def _place_child(self, child: Folder, prefix: str) -> None:
         name = composed(child.name)
         season = seasons.season_of_folder(name) if self._show else None
-        if self._show and season is None and (role := extras.role_of_folder(name)):
-            owner = self._neighbours.owner
+        role = (
+            extras.role_of_folder(name) if season is None else extras.role_of_seasons_folder(name)
+        )
+        if self._show and role:
+            owner = (
+                self._neighbours.owner
+                if season is None
+                else season_item(self._layout, self._show, season)
+            )
             extras.place_folder(self._layout, child, prefix, role, lambda stem: owner)
-        elif not self._show or (
-            self._is_shows_own and holds_another_show(self._folder, self._show_title, child)
-        ):
+        elif not self._prefix and names_no_show(name):
+            _Folder(self._layout, child, prefix, None, seasons.season_of_folder(name)).place()
+        elif not self._show or (self._may_group and is_another_show(child, self._show_title)):
             title, season = read_show(name)
             show = show_item(self._layout, title)
             _Folder(self._layout, child, prefix, show, season, is_shows_own=True).place()

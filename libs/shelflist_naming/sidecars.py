@@ -179,7 +179,7 @@ class Neighbours:
     def _only_media_of_title(self) -> Placement | None:
         """Return a lone video, unless other episodes' subtitles may lie beside it."""
         media = self._only_media()
-        return media if media and media.item is self.owner else None
+        return media if media and media.item == self.owner else None
 
     def _other(self, file: File) -> Placement:
         media = self.find(file.stem)[0]

@@ -4,7 +4,8 @@ import re
 
 import msgspec
 
-from shelflist_naming.languages import language_in_name
+from shelflist_naming.languages import language_in_name, language_tag
+from shelflist_naming.release import is_details
 from shelflist_naming.words import word_set
 
 _FORCED = word_set("forced foreign forzado forzados forzati forcé forcés erzwungen")
@@ -26,7 +27,14 @@ class Tags(msgspec.Struct, frozen=True, gc=False):
 
 def read_tags(text: str) -> Tags:
     """Read what a name adds to its video's name, such as ".en.forced"."""
-    return _tags_of([word for field in _FIELD.findall(text) for word in _words(field)])
+    words = [word for field in _FIELD.findall(text) for word in _words(field)]
+    tags = _tags_of(words)
+    others = [word for word in words if not _is_flag(word)]
+    if tags.language or len(others) != 1 or is_details(others[0]):
+        return tags
+    # A word that stands alone may also be a rarer language, if that has a two-letter code.
+    language = language_tag(others[0]) or ""
+    return msgspec.structs.replace(tags, language=language) if len(language) == 2 else tags
 
 
 def read_closing_tags(stem: str) -> Tags:

@@ -21,11 +21,14 @@ _GROUP = re.compile(r"[\[【][^\]】]*[\]】][ ._-]*")
 _LETTER = re.compile(r"[^\W\d_]")
 _BRACKETED_YEAR = re.compile(
     # Also "(2005-2013)", "(1999, Director)", "(Director, 1999)" and "(2019 1080p)".
-    rf"[(\[{{（](?:[^()\[\],]{{1,60}}, )?(?P<year>{YEAR})(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
+    rf"[(\[{{（](?:[^()\[\],]{{1,60}},? )?(?P<year>{YEAR})(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
 )
+_YEAR_AND_DASH = re.compile(rf"(?P<year>{YEAR}) - (?=[^\W\d])")
+_SET_OFF_ENDING = re.compile(r" - |\)$")
+_BARE_IMDB_ID = re.compile(rf"[ ._-]+(tt[0-9]{{7,9}}){WORD_END}", re.IGNORECASE)
 _BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}{WORD_END}")
 _LEADS_TO_A_DATE = re.compile(r"[ ._](?:of|in|since|year|anno)[ ._]$", re.IGNORECASE)
-_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._]*) \((?P<year>{YEAR})\)")
+_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._-]*) \((?P<year>{YEAR})\)")
 
 
 class Title(msgspec.Struct, frozen=True, gc=False):
@@ -74,7 +77,10 @@ def without_id_tags(name: str) -> tuple[str, dict[str, str]]:
         provider, number = (tag["provider"] or "imdb").lower(), (tag["id"] or "").lower()
         if number.strip("t0") and number.startswith("tt") == (provider == "imdb"):
             provider_ids[provider] = number
-    return _ID_TAG.sub("", name), provider_ids
+    name = _ID_TAG.sub("", name)
+    if bare := _BARE_IMDB_ID.search(name):
+        return name.replace(bare[0], ""), {"imdb": bare[1].lower()} | provider_ids
+    return name, provider_ids
 
 
 def without_group(name: str) -> str:
@@ -100,8 +106,14 @@ def _at_bracketed_year(text: str) -> tuple[str, int, str] | None:
         title = release.without_tags(title.rstrip(" _-"))
         if release.details_start(title, 1):
             title = release.without_details(title)
-        return title, int(found["year"]), text[found.end() :]
-    if (found := _BRACKETED_YEAR.match(text)) and (rest := text[found.end() :].lstrip(SEPARATORS)):
+        title = release.without_edition(title) if _SET_OFF_ENDING.search(title) else title
+        return title, int(found["year"]), text[found.end() :] + text[len(title) : found.start()]
+    found = _BRACKETED_YEAR.match(text) or _YEAR_AND_DASH.match(text)
+    if (
+        found
+        and not _BARE_YEAR.search(text, found.end())
+        and (rest := text[found.end() :].lstrip(SEPARATORS))
+    ):
         title, _, rest = _at_details(rest)
         return title, int(found["year"]), rest
     return None

@@ -6,25 +6,34 @@ import msgspec
 from msgspec.structs import replace
 
 from shelflist_naming.albums import is_various
-from shelflist_naming.artists import split_artists
 from shelflist_naming.words import squashed
 
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
-    r"(?:(?P<disc>[0-9]{1,2})[-.](?=[0-9]{2,3}(?:$|[ ._-])))?(?P<number>[0-9]{1,3})"
+    r"(?:(?P<disc>[0-9]{1,2})[-.](?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])))?(?P<number>[0-9]{1,3})"
     r"(?P<gap>$| ?[-–.)_]+ ?| )",
     # "[01] Title", "(01) Title", "#1 Title"
     r"(?:[(\[](?=[0-9]{1,3}[)\]])|#(?=0))(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
     # "CD2 - 05 - Title", "Disc 2 Track 5", "d2t05", "Track 05"
     r"(?:(?:cd|dis[ck]|d) ?(?P<disc>[0-9]{1,2})[ ._-]{0,3}(?:track ?|t|(?<![0-9]))"
     r"|(?:audio ?)?(?:track|piste|pista|titel|spår)[ _-]?)(?P<number>[0-9]{1,3})(?P<gap>$|[ ._-]+)",
+    # "01Title"
+    r"(?P<number>[0-9]{2})(?P<gap>)(?=(?-i:[A-Z][a-z]))",
+    # A taper's "band1977-05-08d1t01"
+    r"[a-z]{1,12}[0-9.-]{6,10}[ds](?P<disc>[0-9])t(?P<number>[0-9]{2})(?P<gap>$|[ ._-]+)",
     # The sides of a record: "A1 Title", "B2. Title"
-    r"(?P<side>[a-h])(?P<number>0?[1-9]|1[0-9])(?P<gap>$| ?[-–.)_] ?| )",
+    r"(?P<side>[a-h])-?(?P<number>0?[1-9]|1[0-9])(?P<gap>$| ?[-–.)_] ?| )",
 )
 _NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBER_FORMS)
 _DISC_FIELD = re.compile(
     r"^(?:(?:cd|dis[ck]) ?|0?(?=[1-9] - 0|[1-9] - \d\d - ))([0-9]{1,2}) - (?=[0-9]{2}\b)",
     re.IGNORECASE,
+)
+_NUMBER_OR_TITLE = re.compile(
+    r"(?:[a-h]-?)?[1-9][0-9]*(?: [^-–]|[a-z]|[-.][0-9]+$|-[0-9]{3})", re.IGNORECASE
+)
+_JOINS_ARTISTS = re.compile(
+    r",| (?:&|and|with|x|vs\.?|feat\.?|ft\.?|featuring|\(feat\.?) ", re.IGNORECASE
 )
 _DASH = re.compile(" [-–] ")
 _SCENE_TRACK = re.compile(
@@ -84,7 +93,7 @@ def _read_track(stem: str, album: _Album) -> TrackName:
         disc=int(groups["disc"]) if groups.get("disc") else None,
         artist=artist,
         side=groups.get("side"),
-        may_be_title=found["gap"] == " " and _is_plain_number(found[0].rstrip()),
+        may_be_title=bool(_NUMBER_OR_TITLE.match(found.string)),
     )
 
 
@@ -92,6 +101,8 @@ def _with_spaces(stem: str, album: _Album) -> str:
     scene = _SCENE_TRACK.fullmatch(stem)
     if scene and (album.is_named(scene["artist"]) or (album.credits_vary and stem.islower())):
         stem = " - ".join(scene.groups())
+    elif album.is_named(stem.partition("-")[0]) and not stem[0].isdecimal() and "_-_" not in stem:
+        stem = re.sub(r"-([0-9]{2})-", r" - \1 - ", stem, count=1)
     return stem.replace("_", " ")
 
 
@@ -135,9 +146,9 @@ def _title_and_artist(text: str, album: _Album) -> tuple[str, str | None]:
     if squashed(first) == album.artist:
         repeats_album = len(rest) > 1 and squashed(rest[0]) == album.title
         return " - ".join(rest[repeats_album:]), None
-    if album.credits_vary or album.artist in [squashed(name) for name in split_artists(first)[:1]]:
+    if album.credits_vary or squashed(_JOINS_ARTISTS.split(first)[0]) == album.artist:
         return " - ".join(rest), first
-    return text, None
+    return " - ".join([first, *rest[:-1]]) if squashed(rest[-1]) == album.artist else text, None
 
 
 def _with_sides_counted(tracks: list[TrackName]) -> list[TrackName]:

@@ -35,6 +35,9 @@ _VOLUMES = tuple(re.compile(form, re.IGNORECASE) for form in _VOLUME_FORMS)
 _NUMBERS = _VOLUMES + tuple(re.compile(form, re.IGNORECASE) for form in _ISSUE_FORMS)
 _ANY_NUMBER = re.compile(_NUMBER + WORD_END)
 _NUMBER_BEFORE_TITLE = re.compile(_NOT_A_YEAR + _NUMBER + WORD_END)
+_NUMBER_AFTER_SERIES = re.compile(rf"#?{_NOT_A_YEAR}{_NUMBER}(?=$| - |-[0-9])")
+_NUMBER_AS_DECIMAL_COMMA = re.compile(r",(?=5$|5 )(?<=[0-9],)")
+_TAG = re.compile(r"[(\[]#?(?P<number>[0-9]{1,3})[)\]]")
 _TAG = re.compile(r"[ _]?(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
 _SUBTITLE = re.compile(r"(?: [-–] |: |\. )(?P<title>.+)")
 
@@ -50,14 +53,15 @@ class VolumeName(msgspec.Struct, frozen=True, gc=False):
 def read_volume(stem: str, series: str | None) -> VolumeName:
     year = split_year(stem)[1] if "(" in stem else None
     text = spaced(_TAG.sub("", stem).strip(" _")).replace("½", "0.5") or stem
+    text = _DECIMAL_COMMA.sub(".", text)
     rest = after_name(text, series) if series else None
     own = text if rest is None else rest.lstrip(SEPARATORS)
-    found = _first_match(_NUMBERS, own)
+    found = (rest is not None and _NUMBER_AFTER_SERIES.match(own)) or _first_match(_NUMBERS, own)
     if not found and rest is not None:
         # After the series' name, a number stands for itself. With a year beside it, even 2011.
         found = (_ANY_NUMBER if year else _NUMBER_BEFORE_TITLE).match(own)
     if not found:
-        tagged = _first_match(_VOLUMES, stem)
+        tagged = _first_match((*_VOLUMES, _NUMBER_AS_TAG), stem)
         return VolumeName(text, text, _number(tagged) if tagged else None, year)
     subtitle = _SUBTITLE.search(own, found.end())
     before = text[: len(text) - len(own) + found.start()].rstrip(SEPARATORS + ",")

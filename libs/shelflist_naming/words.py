@@ -62,6 +62,8 @@ def spaced(text: str) -> str:
         return text.replace("_", " ") if text.count("_") > text.count(" ") else text
     if "_" in text and text.count("_") >= text.count("."):
         return text.replace("_", " ")
+    if text.count("+") > 1 and "++" not in text:  # As a browser saves a download.
+        return text.replace("+", " ").strip()
     if "." not in text or text.replace(".", "").isdigit():
         return text
     words = text.lstrip(".")

@@ -17,7 +17,12 @@ from tests.naming.trees import rows, tree
 
 pytestmark = pytest.mark.parametrize("library_type", get_args(LibraryType))
 
-NOISE = [*" .-_()[]{}#&+,'\\\t\n\x01\x7f\udce9\udcffİıſKß²½٣３é\u0301\u200b\uffff😀", " - ", "", "0"]
+NOISE = [
+    *" .-_()[]{}#&+,'\\\t\n\x01\x7f\udce9\udcffİıſKß²½٣３é\u0301\u200b\uffff😀",
+    " - ",
+    "",
+    "0",
+]
 EXTENSIONS = ["mkv", "mp3", "m4b", "epub", "cbz", "srt", "jpg", "nfo", "opf", "bif", "txt"]
 
 
@@ -59,10 +64,6 @@ def items_of(placements):
             while item:
                 yield item
                 item = item.parent
-
-
-def by_path(placements):
-    return {placement.path: placement for placement in placements}
 
 
 def keys(placements):
@@ -109,7 +110,7 @@ def test_the_order_of_a_listing_does_not_count(library_type, root):
         return Folder(folder.name, folder.files[::-1], [*map(backwards, folder.folders[::-1])])
 
     forwards = place_files(library_type, root)
-    assert by_path(place_files(library_type, backwards(root))) == by_path(forwards)
+    assert keys(place_files(library_type, backwards(root))) == keys(forwards)
 
 
 def test_decomposed_names_mean_the_same(library_type):
