@@ -1,10 +1,12 @@
 """The job that reads an audio file's tags and stream."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from shelflist_events.base import Record
+from shelflist_events.base import Outcome, Record
 from shelflist_events.items import Description
 from shelflist_events.video import Chapter
+from shelflist_events.work import FileSpec, Job, Results
 
 AudioRole = Literal["track", "book", "chapter"]
 
@@ -28,7 +30,6 @@ class BookPart(Record, frozen=True):
 
 class AudioStream(Record, frozen=True, kw_only=True):
     codec: str
-    duration_ms: int | None = None
     bitrate: int | None = None  # Bits per second.
     sample_rate: int | None = None
     channels: int | None = None
@@ -37,6 +38,7 @@ class AudioStream(Record, frozen=True, kw_only=True):
 
 class AudioProbe(Record, frozen=True, kw_only=True):
     description: Description  # Of the track, or of the book that the file is part of.
+    duration_ms: int | None = None
     stream: AudioStream
     part: BookPart | None = None
     is_compilation: bool = False
@@ -44,3 +46,24 @@ class AudioProbe(Record, frozen=True, kw_only=True):
     chapters: tuple[Chapter, ...] = ()
     has_cover: bool = False
     warning: str | None = None
+
+
+class AudioSpec(FileSpec, frozen=True, kw_only=True):
+    role: AudioRole
+
+
+class TagsRead(Results, frozen=True, kw_only=True, tag="tags_read.v1"):
+    outcomes: Sequence[Outcome[AudioProbe]]
+
+
+TAGS = Job(
+    name="tags",
+    version=1,
+    stage="probed",
+    spec=AudioSpec,
+    result=TagsRead,
+    about=("audio",),
+    library_types=("music", "books"),
+    tasks_per_order=500,
+    open_orders=4,
+)

@@ -1,7 +1,10 @@
 """The job that reads what a book or a comic says about itself."""
 
-from shelflist_events.base import Record
+from collections.abc import Sequence
+
+from shelflist_events.base import Outcome, Record
 from shelflist_events.items import Description
+from shelflist_events.work import FileSpec, Job, Results
 
 
 class DocumentProbe(Record, frozen=True, kw_only=True):
@@ -11,3 +14,22 @@ class DocumentProbe(Record, frozen=True, kw_only=True):
     has_media_overlays: bool = False
     is_right_to_left: bool = False
     warning: str | None = None
+
+
+class DocumentSpec(FileSpec, frozen=True, kw_only=True):
+    is_comic: bool
+
+
+class DocumentsRead(Results, frozen=True, kw_only=True, tag="documents_read.v1"):
+    outcomes: Sequence[Outcome[DocumentProbe]]
+
+
+DOCUMENT = Job(
+    name="document",
+    version=1,
+    stage="probed",
+    spec=DocumentSpec,
+    result=DocumentsRead,
+    about=("document",),
+    library_types=("books", "comics"),
+)

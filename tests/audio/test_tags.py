@@ -85,7 +85,7 @@ def test_every_format_gives_the_same_description(tmp_path, extension, codec):
     )
     assert (found.stream.codec, found.warning) == (codec, None)
     assert found.stream.sample_rate == (48_000 if codec == "opus" else 44_100)
-    assert found.stream.duration_ms == pytest.approx(1000, abs=100)
+    assert found.duration_ms == pytest.approx(1000, abs=100)
     assert found.replay_gain == ReplayGain(-6.5, 0.98)
     assert found.is_compilation
     assert found.has_cover
@@ -96,7 +96,7 @@ def test_every_format_gives_the_same_description(tmp_path, extension, codec):
 def test_a_file_without_tags_says_nothing(probe, extension):
     found = probe(f"a.{extension}", tone(extension))
     assert (found.description, found.has_cover) == (Description(), False)
-    assert found.stream.duration_ms == pytest.approx(1000, abs=100)
+    assert found.duration_ms == pytest.approx(1000, abs=100)
 
 
 @pytest.mark.parametrize("extension", ["mp3", "flac", "m4a", "ogg", "opus", "wav"])
@@ -201,7 +201,9 @@ def test_gains_are_on_one_scale_and_never_nan():
 
 def test_an_audiobooks_tags_describe_the_book_and_the_part():
     tags = fields(album="Reed (Unabridged)", title="Dawn", artist="Mina", composer="Ina")
-    book, part = describe_audiobook(tags | fields(tracknumber="3", series="Fen", **{"series-part": "2"}), is_whole=False)
+    book, part = describe_audiobook(
+        tags | fields(tracknumber="3", series="Fen", **{"series-part": "2"}), is_whole=False
+    )
     assert book == Description(
         title="Reed",
         number=2,
@@ -216,7 +218,7 @@ def test_an_audiobooks_tags_describe_the_book_and_the_part():
 )
 def test_chapters(probe, encoding):
     found = probe(f"a.{encoding[0]}", tone(*encoding, metadata=TWO_CHAPTERS), "book")
-    last = Chapter(title="Dégel", start_ms=400, end_ms=found.stream.duration_ms)
+    last = Chapter(title="Dégel", start_ms=400, end_ms=found.duration_ms)
     assert found.chapters == (Chapter(title="Frost", start_ms=0, end_ms=400), last)
 
 
@@ -237,7 +239,7 @@ def test_a_half_copied_m4b_is_an_error(probe, options):
 def test_a_stream_cut_short_has_the_length_that_is_left(probe, extension):
     whole = tone(extension)
     found = probe(f"a.{extension}", whole[: len(whole) // 2])
-    assert found.stream.duration_ms == pytest.approx(500, abs=50)
+    assert found.duration_ms == pytest.approx(500, abs=50)
     assert "shorter" in found.warning
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from mutagen import id3, mp4
 
 from shelflist_analyzer.audio.formats import Audio
-from shelflist_events.video import MAX_CHAPTERS, MAX_TITLE_CHARS, Chapter
 from shelflist_events.text import clean_name
+from shelflist_events.video import MAX_CHAPTERS, MAX_TITLE_CHARS, Chapter
 
 Mark = tuple[float, str]  # Seconds from the start, and a title.
 
@@ -31,7 +31,9 @@ def to_chapters(marks: Iterable[Mark], duration_ms: int | None) -> tuple[Chapter
     end = duration_ms or 0
     titles = {round(start * 1000): title for start, title in marks if 0 <= start * 1000 < end - 1}
     return tuple(
-        Chapter(title=clean_name(titles[start], MAX_TITLE_CHARS) or None, start_ms=start, end_ms=stop)
+        Chapter(
+            title=clean_name(titles[start], MAX_TITLE_CHARS) or None, start_ms=start, end_ms=stop
+        )
         for start, stop in pairwise([*sorted(titles)[:MAX_CHAPTERS], end])
     )
 

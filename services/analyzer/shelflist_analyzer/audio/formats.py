@@ -56,8 +56,8 @@ def open_audio(file: BinaryIO, frames: dict[str, Any] | None = None) -> Audio | 
     return _with_attached_tags(mutagen.File(file), file)
 
 
-def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, str | None]:
-    """Return the stream's facts, and a warning if it will not play in full."""
+def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, int | None, str | None]:
+    """Return the stream's facts, its milliseconds, and a warning if it will not play in full."""
     info, codec = audio.info, _codec(audio)
     seconds, bitrate = info.length, getattr(info, "bitrate", 0)
     warning = None
@@ -68,13 +68,12 @@ def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, str | None]:
         warning = "The audio is protected by DRM, so most players cannot play it."
     stream = AudioStream(
         codec=codec,
-        duration_ms=milliseconds(seconds),
         bitrate=plausible(bitrate),
         sample_rate=48_000 if codec == "opus" else plausible(getattr(info, "sample_rate", 0)),
         channels=plausible(getattr(info, "channels", 0)),
         bit_depth=plausible(getattr(info, "bits_per_sample", 0)) if codec in _LOSSLESS else None,
     )
-    return stream, warning
+    return stream, milliseconds(seconds), warning
 
 
 def milliseconds(seconds: float) -> int | None:

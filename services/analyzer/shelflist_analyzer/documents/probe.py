@@ -9,10 +9,11 @@ from shelflist_analyzer.documents.comic_info import (
     read_comic_info,
 )
 from shelflist_analyzer.documents.pdf_info import describe_pdf
-from shelflist_events.documents import DocumentProbe
+from shelflist_events.documents import DocumentProbe, DocumentSpec
 from shelflist_events.items import Description
 from shelflist_events.text import clean_name
 from shelflist_media.archives import Archive
+from shelflist_media.cache import Cache
 from shelflist_media.comics import open_document, pages_of
 from shelflist_media.epubs import Epub
 from shelflist_media.errors import BadMediaError
@@ -21,6 +22,10 @@ from shelflist_media.pdfs import Pdf
 
 _READABLE_SUFFIXES = (".epub", ".kepub", ".pdf", ".cbz", ".cbr", ".cb7", ".cbt")
 _COMIC_ARCHIVE_SUFFIXES = (".zip", ".rar", ".7z", ".tar")
+
+
+def handle(location: str, spec: DocumentSpec, _cache: Cache) -> DocumentProbe:
+    return probe_document(Path(location), is_comic=spec.is_comic)
 
 
 def probe_document(path: Path, *, is_comic: bool) -> DocumentProbe:
