@@ -28,8 +28,8 @@ _SCENE_NAME = re.compile(
 )
 _ARTIST_YEAR_TITLE = re.compile(rf"(?P<artist>.+?) [-–] (?:{YEAR} [-–]|[(\[]{YEAR}[)\]]) .")
 _YEAR_AND_TITLE = re.compile(rf"{YEAR} [^\W\d_]")
-_AFTER_KIND_BEFORE_TITLE = re.compile(r"(?:album|ep|single) - ", re.IGNORECASE)
-_DASH = re.compile(r"[.!?)]* ?[-–] ?(.+)")
+_KIND_BEFORE_TITLE = re.compile(r"(?:album|ep|single) - ", re.IGNORECASE)
+_AFTER_DASH = re.compile(r"[.!?)]* ?[-–] ?(.+)")
 _KIND_OF_RELEASE = re.compile(
     r"ep|single|ost|(?:original .*|the )?(?:soundtrack|score)", re.IGNORECASE
 )

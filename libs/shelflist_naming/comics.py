@@ -70,10 +70,12 @@ def _is_section(folder: Folder, series: str) -> bool:
     title, year = split_first_year(name)
     if squashed(name) in _SECTIONS or (volume_of_folder(name) is not None and not year):
         return True
-    first = next(filter(_is_volume, files_of(folder, "")), None)
-    if not first or year or _YEAR_AS_VOLUME.search(name) or squashed(title) == squashed(series):
+    if year or _YEAR_AS_VOLUME.search(name) or squashed(title) == squashed(series):
         return False
-    return squashed(read_volume(first.stem, series).series) == squashed(series)
+    volumes = [file for file in files_of(folder, "") if _is_volume(file)]
+    return bool(volumes) and all(
+        squashed(read_volume(file.stem, series).series) == squashed(series) for file in volumes
+    )
 
 
 def _is_series(folder: Folder, title: str) -> bool:

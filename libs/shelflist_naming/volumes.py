@@ -36,8 +36,8 @@ _NUMBERS = _VOLUMES + tuple(re.compile(form, re.IGNORECASE) for form in _ISSUE_F
 _ANY_NUMBER = re.compile(_NUMBER + WORD_END)
 _NUMBER_BEFORE_TITLE = re.compile(_NOT_A_YEAR + _NUMBER + WORD_END)
 _NUMBER_AFTER_SERIES = re.compile(rf"#?{_NOT_A_YEAR}{_NUMBER}(?=$| - |-[0-9])")
-_NUMBER_AS_DECIMAL_COMMA = re.compile(r",(?=5$|5 )(?<=[0-9],)")
-_TAG = re.compile(r"[(\[]#?(?P<number>[0-9]{1,3})[)\]]")
+_DECIMAL_COMMA = re.compile(r",(?=5$|5 )(?<=[0-9],)")
+_NUMBER_AS_TAG = re.compile(r"[(\[]#?(?P<number>[0-9]{1,3})[)\]]")
 _TAG = re.compile(r"[ _]?(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
 _SUBTITLE = re.compile(r"(?: [-–] |: |\. )(?P<title>.+)")
 
