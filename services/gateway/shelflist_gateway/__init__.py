@@ -1,0 +1,1 @@
+"""The way in for players and people: GraphQL, files, webhooks and web pages."""

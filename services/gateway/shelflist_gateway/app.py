@@ -1,0 +1,70 @@
+"""The web application: every route, behind one guard."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import structlog
+from litestar import Litestar, Request, Response
+from litestar.config.cors import CORSConfig
+from litestar.datastructures import State
+from litestar.di import Provide
+from litestar.exceptions import HTTPException
+from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAILABLE
+from litestar.types import Scope
+
+from shelflist_gateway.access import Access
+from shelflist_gateway.api import routes as api
+from shelflist_gateway.signing import Signer
+from shelflist_runtime.context import Context
+from shelflist_runtime.errors import ShelflistError, UsageError
+
+MAX_BODY_BYTES = 1_000_000
+
+log = structlog.get_logger()
+
+
+def make_app(context: Context, signer: Signer) -> Litestar:
+    access = Access(context.catalog, signer)
+    parts = [api] + [
+        import_module(f"{package}.routes")
+        for name in ("files", "pages", "webhooks", "operations")
+        if find_spec(package := f"shelflist_gateway.{name}") and find_spec(f"{package}.routes")
+    ]
+    return Litestar(
+        [route for part in parts for route in part.routes(context)],
+        guards=[access.guard],
+        dependencies={
+            "access": Provide(lambda: access, sync_to_thread=False),
+            "signer": Provide(lambda: signer, sync_to_thread=False),
+        },
+        state=State({"access": access, "signer": signer}),
+        cors_config=_cors(context.settings.cors_origins),
+        exception_handlers={ShelflistError: _explain},
+        after_exception=[_log_surprise],
+        request_max_body_size=MAX_BODY_BYTES,
+        openapi_config=None,
+        logging_config=None,
+    )
+
+
+def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
+    """Other origins may send a token. They never get to use the cookie."""
+    if not origins:
+        return None
+    return CORSConfig(
+        allow_origins=[origin.rstrip("/").lower() for origin in origins],
+        allow_methods=["GET", "HEAD", "POST"],
+        allow_headers=["Authorization", "Content-Type", "Range"],
+        expose_headers=["Accept-Ranges", "Content-Range", "ETag"],
+    )
+
+
+def _explain(_request: Request[Any, Any, Any], error: ShelflistError) -> Response[object]:
+    status = HTTP_400_BAD_REQUEST if isinstance(error, UsageError) else HTTP_503_SERVICE_UNAVAILABLE
+    return Response({"status_code": status, "detail": str(error)}, status_code=status)
+
+
+async def _log_surprise(error: Exception, scope: Scope) -> None:
+    if not isinstance(error, HTTPException | ShelflistError):
+        log.error("request failed", route=scope.get("path_template"), exc_info=error)
