@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from shelflist_events.items import Description
 from shelflist_naming import release, seasons
-from shelflist_naming.episodes import BARE_NUMBER
+from shelflist_naming.episode_numbers import BARE_NUMBER
+from shelflist_naming.extras import role_of_folder
 from shelflist_naming.files import files_below, files_of, has_file
 from shelflist_naming.markers import Marker, date_marker, lettered_marker
 from shelflist_naming.model import Folder
@@ -73,7 +74,7 @@ def is_another_show(folder: Folder, group: str) -> bool:
     """Tell a show in a grouping folder, as in "Anime/Show", from a show's own subfolder."""
     name = composed(folder.name)
     title, pack = read_show(name)
-    if pack is None and seasons.season_of_folder(name) is not None:
+    if role_of_folder(name) or (pack is None and seasons.season_of_folder(name) is not None):
         return False
     if has_file(folder, "tvshow.nfo"):
         return True

@@ -2,13 +2,9 @@
 
 from shelflist_naming import art, extras, seasons
 from shelflist_naming.episode_items import episode_items, season_item, show_item
-from shelflist_naming.episodes import (
-    SPECIAL,
-    find_marker,
-    is_opening_or_ending,
-    marker_of_folder,
-    title_and_part,
-)
+from shelflist_naming.episode_numbers import SPECIAL
+from shelflist_naming.episode_titles import title_and_part
+from shelflist_naming.episodes import find_marker, marker_of_folder, role_as_extra
 from shelflist_naming.files import File, files_of
 from shelflist_naming.layout import Layout
 from shelflist_naming.markers import Marker
@@ -22,7 +18,7 @@ from shelflist_naming.show_folders import (
 )
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
 from shelflist_naming.titles import Title
-from shelflist_naming.words import after_name, composed
+from shelflist_naming.words import composed
 
 
 def place(layout: Layout, root: Folder) -> None:
@@ -75,10 +71,8 @@ class _Folder:
     def _place_videos(self, videos: list[File]) -> None:
         episodes: list[File] = []
         for file in videos:
-            role = extras.role_of_video(file.stem, is_episode=True)
-            if role or is_opening_or_ending(file.stem):
-                owner = self._neighbours.owner
-                self._neighbours.add_extra(file, "named as an extra", role or "extra", owner)
+            if role := role_as_extra(file.stem, self._show_title):
+                self._neighbours.add_extra(file, "named as an extra", role, self._neighbours.owner)
             else:
                 episodes.append(file)
         markers = [find_marker(file.stem, self._show_title) for file in episodes]
@@ -90,15 +84,11 @@ class _Folder:
             self._place_episode(file, marker)
 
     def _place_episode(self, file: File, marker: Marker | None) -> None:
-        if not marker and (
-            role := extras.role_by_word(after_name(file.stem, self._show_title) or "")
-        ):
-            self._neighbours.add_extra(file, "named as an extra", role, self._neighbours.owner)
-            return
         show = self._show or show_item(self._layout, _show_of_loose_file(file.stem, marker))
         number = self._season_of(marker) if marker else self._season
-        is_folders_season = self._own_season is not None and number == self._season
-        season = (is_folders_season and self._own_season) or season_item(self._layout, show, number)
+        season = self._own_season
+        if season is None or number != self._season:
+            season = season_item(self._layout, show, number)
         title, part = title_and_part(marker) if marker else ("", None)
         first, *further = episode_items(self._layout, season, marker, title, file)
         placement = Placement(
@@ -145,31 +135,35 @@ class _Folder:
 
     def _place_child(self, child: Folder, prefix: str) -> None:
         name = composed(child.name)
-        season = seasons.season_of_folder(name) if self._show else None
-        role = (
-            extras.role_of_folder(name) if season is None else extras.role_of_seasons_folder(name)
-        )
-        if self._show and role:
-            owner = (
-                self._neighbours.owner
-                if season is None
-                else season_item(self._layout, self._show, season)
-            )
-            extras.place_folder(self._layout, child, prefix, role, lambda stem: owner)
-        elif not self._prefix and names_no_show(name):
+        if not self._prefix and names_no_show(name):
             _Folder(self._layout, child, prefix, None, seasons.season_of_folder(name)).place()
-        elif not self._show or (self._may_group and is_another_show(child, self._show_title)):
+        elif self._show and not (self._may_group and is_another_show(child, self._show_title)):
+            self._place_subfolder(child, prefix, self._show)
+        else:
             title, season = read_show(name)
             show = show_item(self._layout, title)
             _Folder(self._layout, child, prefix, show, season, is_shows_own=True).place()
+
+    def _place_subfolder(self, child: Folder, prefix: str, show: Item) -> None:
+        name = composed(child.name)
+        season = seasons.season_of_folder(name)
+        if season is None:
+            role, owner = extras.role_of_folder(name), self._neighbours.owner
         else:
-            outer = None if self._is_shows_own else self._season
-            # Inside a season, "01" or "Volume 2" is no other season.
-            if season is None or (outer and season and not seasons.find_season(name)):
-                season = outer
-            inner = _Folder(self._layout, child, prefix, self._show, season)
-            inner.place()
-            self.by_marker.update(inner.by_marker)
+            role, owner = (
+                extras.role_of_seasons_folder(name),
+                season_item(self._layout, show, season),
+            )
+        if role:
+            extras.place_folder(self._layout, child, prefix, role, lambda stem: owner)
+            return
+        outer = None if self._is_shows_own else self._season
+        # Inside a season, "01" or "Volume 2" is no other season.
+        if season is None or (outer and season and not seasons.find_season(name)):
+            season = outer
+        inner = _Folder(self._layout, child, prefix, show, season)
+        inner.place()
+        self.by_marker.update(inner.by_marker)
 
 
 def _show_of_loose_file(stem: str, marker: Marker | None) -> Title:

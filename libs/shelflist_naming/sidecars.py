@@ -185,8 +185,10 @@ class Neighbours:
         media = self.find(file.stem)[0]
         return Placement(
             path=file.path,
-            kind=file.kind if file.kind == "trickplay" else "other",
+            # A booklet is no book, and must not be read as one.
+            kind="other" if file.kind == "document" else file.kind,
             rule="named as its media" if media else "other file",
+            role="extra" if file.kind == "video" else None,
             item=media.item if media else self.owner,
             accompanies=media.path if media and file.kind == "trickplay" else None,
         )
