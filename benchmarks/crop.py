@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from shelflist_analyzer.video.crop import detect_crop, sample_moments
-from shelflist_events.video import Rectangle
+from shelflist_events.frames import CropSpec, Rectangle
 from tests.support.videos import ffmpeg
 
 WIDTH, HEIGHT = 1920, 1080
@@ -63,12 +63,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=int, default=60)
     seconds = parser.parse_args().seconds
+    spec = CropSpec(node="", location="", duration_ms=seconds * 1000)
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         for label, (picture, grade, encoder) in CLIPS.items():
             path = str(make_clip(Path(folder, "clip.mkv"), picture, grade, encoder, seconds))
             before = cpu_seconds()
-            found = detect_crop(path, seconds * 1000).picture or FULL
+            found = detect_crop(path, spec, None).crop or FULL
             ours = cpu_seconds() - before
             theirs = cropdetect_seconds(path, sample_moments(seconds * 1000))
             error = max(abs(a - b) for a, b in zip(edges(found), edges(picture), strict=True))

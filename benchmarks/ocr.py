@@ -14,6 +14,7 @@ from pathlib import Path
 import pysubs2
 
 from shelflist_analyzer.video.subtitles.extraction import extract_subtitles
+from shelflist_events.subtitles import SubtitlesSpec, WantedTrack
 from shelflist_media.cache import Cache
 from tests.support.videos import ffmpeg, make_video
 from tests.video.pgs import Look, write_sup
@@ -23,6 +24,9 @@ WORDS = """I I'll I'm you we they nobody it's don't can't never always here ther
 harbour station letter window quickly quietly believe remember promised follow waiting because
 before after about the a an of to in on with my your his her 7 42 1984 300 Illinois Quentin Zoe
 Mr. Jackson doctor captain all will little illegal minimum morning burn modern fix jump""".split()  # noqa: SIM905
+SPEC = SubtitlesSpec(
+    node="", location="", size=0, tracks=[WantedTrack(index=1, is_bitmap=True, model="eng")]
+)
 DVD = Look(screen=(720, 480), size=26)
 TRACKS = {
     "PGS 1080p": ("copy", Look()),
@@ -51,7 +55,7 @@ def measure(folder, cues, codec, look):
     path = ffmpeg(options, folder / "subtitled.mkv")
     cache = Cache(folder / "cache")
     before = sum(os.times()[:4])
-    (track,) = extract_subtitles(str(path), {1: "eng"}, cache, bytes_per_second=10**9)
+    (track,) = extract_subtitles(str(path), SPEC, cache).tracks
     seconds = sum(os.times()[:4]) - before
     events = pysubs2.load(cache.path(track.artifact))
     read = {round(event.start / 1000): event.plaintext for event in events}

@@ -48,22 +48,3 @@ class VideoProbe(Record, frozen=True, kw_only=True):
     # These outlast an edit of flags or titles, so work that rests on them is not done again.
     picture_signature: str | None = None
     audio_signature: str | None = None
-
-
-class Rectangle(Record, frozen=True):
-    width: int
-    height: int
-    x: int
-    y: int
-
-
-class Crop(Record, frozen=True):
-    picture: Rectangle | None = None  # None when there are no bars, or none that are certain.
-
-
-class SubtitleTrack(Record, frozen=True, kw_only=True):
-    """What became of one subtitle stream. With nothing but an index, it holds no text."""
-
-    index: int
-    artifact: str | None = None
-    error: str | None = None

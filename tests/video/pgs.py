@@ -1,11 +1,16 @@
 """Rendered bitmap subtitles: a writer of Blu-ray .sup files, which ffmpeg can mux or convert."""
 
+import shutil
 import struct
+import tempfile
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+
+from tests.support.videos import H264, ffmpeg, make_video, srt
 
 _PALETTE, _OBJECT, _COMPOSITION, _WINDOW, _END = 0x14, 0x15, 0x16, 0x17, 0x80
 _LARGEST_FRAGMENT = 60_000
@@ -31,6 +36,19 @@ def write_sup(path, cues, look=None):
         sets.append(_display_set(end, look.screen))
     path.write_bytes(b"".join(sets))
     return path
+
+
+def make_film_with_pictures(path, language):
+    """Write a film with an English text track, and a PGS track in this language."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as name:
+        hello = [("eng", srt((0.5, 1, "Hello")))]
+        make_video(Path(name, "a.mkv"), options=f"{H264} -c:a flac", subtitles=hello)
+        write_sup(Path(name, "a.sup"), [(1, 1.5, "Where were you?")])
+        options = (
+            f"-copyts -i a.mkv -i a.sup -map 0 -map 1 -c copy -metadata:s:3 language={language}"
+        )
+        shutil.move(ffmpeg(options, Path(name, "both.mkv")), path)
 
 
 def _render(text, look):

@@ -6,6 +6,7 @@ from PIL import Image
 
 from shelflist_analyzer.video.bars import Bar, Bars, agreed_picture
 from shelflist_analyzer.video.crop import detect_crop
+from shelflist_events.frames import CropSpec
 from shelflist_media.errors import BadMediaError
 from tests.support.videos import ffmpeg
 
@@ -23,7 +24,7 @@ def clip(path, filters, encoder=X264):
 
 
 def crop_of(path):
-    picture = detect_crop(str(path), 12_000).picture
+    picture = detect_crop(str(path), CropSpec(node="", location="", duration_ms=12_000), None).crop
     return picture and astuple(picture)
 
 

@@ -7,14 +7,13 @@ import pytest
 
 from shelflist_analyzer.video.subtitles import bitmap_track, cues, extraction
 from shelflist_analyzer.video.subtitles.extraction import extract_subtitles
-from shelflist_events.video import SubtitleTrack
+from shelflist_events.subtitles import SubtitlesSpec, SubtitleTrack, WantedTrack
 from shelflist_media import containers
 from shelflist_media.cache import Cache
 from shelflist_media.tesseract import installed_models
 from tests.support.videos import H264, ffmpeg, make_video, srt
 from tests.video.pgs import Look, write_sup
 
-UNTHROTTLED = 10**12
 SPEECH = [(1, 2.5, "Where were you?"), (3, 4, "At the harbour,\nwaiting for the boat.")]
 TEXT = srt((0.5, 1.25, "<i>Καλημέρα</i> & 你好"), (2, 3, "One,\ntwo"))
 ASS = r"""[Script Info]
@@ -33,8 +32,10 @@ def cache(tmp_path):
     return Cache(tmp_path / "cache")
 
 
-def extract(path, models, cache):
-    return extract_subtitles(str(path), models, cache, UNTHROTTLED)
+def extract(path, models, cache, rate=None):
+    tracks = [WantedTrack(index=i, is_bitmap=bool(m), model=m) for i, m in models.items()]
+    spec = SubtitlesSpec(node="", location="", size=0, tracks=tracks, bytes_per_second=rate)
+    return extract_subtitles(str(path), spec, cache).tracks
 
 
 def text_of(track, cache):
@@ -107,7 +108,7 @@ def test_thirty_tracks_cost_one_paced_read(tmp_path, cache, monkeypatch):
     monkeypatch.setattr(extraction.time, "sleep", pauses.append)
     before = psutil.Process().io_counters().read_chars
 
-    results = extract_subtitles(str(path), dict.fromkeys(range(2, 32)), cache, size // 20)
+    results = extract(path, dict.fromkeys(range(2, 32)), cache, size // 20)
 
     assert psutil.Process().io_counters().read_chars - before < size * 1.2
     assert sum(pauses) == pytest.approx(20, rel=0.1)

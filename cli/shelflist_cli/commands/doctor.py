@@ -3,7 +3,6 @@
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +13,8 @@ from typing import Literal
 from shelflist_cli.embedded.directory import check_owner
 from shelflist_cli.embedded.errors import DataDirectoryError
 from shelflist_cli.embedded.programs import NATS_SERVER, POSTGRESQL, Package, Program, version_of
+from shelflist_cli.held_up import held_up_subtitles
+from shelflist_media.tesseract import installed_models
 
 TESSERACT = Program(name="Tesseract", apt="tesseract-ocr", brew="tesseract", executable="tesseract")
 LANGUAGES = Package(name="OCR languages", apt="tesseract-ocr-eng", brew="tesseract-lang")
@@ -37,6 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
         _libarchive(),
         _data_directory(arguments.data.absolute()),
     ]
+    if (arguments.data / "cache").is_dir() and all(it.verdict != "problem" for it in findings):
+        findings += [
+            Finding("optional", "Subtitles", it) for it in held_up_subtitles(arguments.data)
+        ]
     for finding in findings:
         print(f"{finding.verdict:<9}{finding.subject:<16}{finding.detail}")
     return int(any(finding.verdict == "problem" for finding in findings))
@@ -64,11 +69,8 @@ def _tesseract() -> Iterator[Finding]:
         yield _optional(TESSERACT, purpose)
         return
     yield Finding("ok", TESSERACT.name, f"{_dotted(version_of(path))} at {path}")
-    reply = subprocess.run([path, "--list-langs"], capture_output=True, text=True, check=False)
-    # After a heading; "osd" finds a page's orientation and is no language.
-    languages = [name for name in reply.stdout.splitlines()[1:] if name != "osd"]
-    if languages:
-        yield Finding("ok", LANGUAGES.name, ", ".join(languages))
+    if models := installed_models():
+        yield Finding("ok", LANGUAGES.name, ", ".join(models))
     else:
         yield _optional(LANGUAGES, purpose)
 

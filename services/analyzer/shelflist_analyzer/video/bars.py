@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shelflist_events.video import Rectangle
+from shelflist_events.frames import Rectangle
 
 Luma = NDArray[np.unsignedinteger[Any]]
 

@@ -8,7 +8,8 @@ from av.video.reformatter import ColorRange
 
 from shelflist_analyzer.video.bars import Bars, agreed_picture, measure_bars
 from shelflist_analyzer.video.frames import FrameSampler
-from shelflist_events.video import Crop
+from shelflist_events.frames import Crop, CropSpec
+from shelflist_media.cache import Cache
 from shelflist_media.containers import open_container
 from shelflist_media.errors import BadMediaError
 
@@ -22,14 +23,14 @@ def sample_moments(duration_ms: int) -> list[int]:
     return [duration_ms * (2 * sample + 1) // (2 * SAMPLES) for sample in range(SAMPLES)]
 
 
-def detect_crop(location: str, duration_ms: int) -> Crop:
+def detect_crop(location: str, spec: CropSpec, _cache: Cache) -> Crop:
     with open_container(location) as container:
         sampler = FrameSampler(container)
         decoder = sampler.film.codec_context
         decoder.options = {"skip_loop_filter": "all"}
         size = decoder.width, decoder.height
         measured: list[Bars | None] = []
-        for frame in sampler.frames_near(sample_moments(duration_ms), duration_ms // 5):
+        for frame in sampler.frames_near(sample_moments(spec.duration_ms), spec.duration_ms // 5):
             bars = _bars_of(frame)
             if (frame.width, frame.height) != size or (bars and bars.are_absent):
                 return Crop()

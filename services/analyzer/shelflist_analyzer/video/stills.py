@@ -9,6 +9,10 @@ from PIL import Image, ImageStat
 
 from shelflist_analyzer.video.frames import FrameSampler
 from shelflist_analyzer.video.tone_mapping import HDR_TRANSFERS, to_standard_range
+from shelflist_events.frames import Still, Stills, StillsSpec
+from shelflist_events.slices import episode_slices
+from shelflist_media.cache import Cache
+from shelflist_media.containers import open_container
 
 _WIDEST = 1_280
 _JPEG_QUALITY = 85
@@ -16,6 +20,16 @@ _SHARES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)  # Of the slice, in the order they
 _WELL_LIT = 32  # Mean brightness, out of 255.
 _VARIED = 12  # Its standard deviation, which a blank screen of any colour lacks.
 _BLACK = 4
+
+
+def take_stills(location: str, spec: StillsSpec, cache: Cache) -> Stills:
+    slices = episode_slices(spec.duration_ms, spec.chapters, range(spec.slice_count))
+    with open_container(location) as container:
+        sampler = FrameSampler(container)
+        images = {n: take_still(sampler, slices[n].start_ms, slices[n].end_ms) for n in spec.wanted}
+    return Stills(
+        [Still(n, cache.store(_as_jpeg(image), "jpg")) for n, image in images.items() if image]
+    )
 
 
 def take_still(sampler: FrameSampler, start_ms: int, end_ms: int) -> Image.Image | None:
@@ -35,7 +49,7 @@ def take_still(sampler: FrameSampler, start_ms: int, end_ms: int) -> Image.Image
     return best
 
 
-def as_jpeg(image: Image.Image) -> bytes:
+def _as_jpeg(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=_JPEG_QUALITY)
     return buffer.getvalue()
