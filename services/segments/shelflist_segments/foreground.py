@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from shelflist_segments.echoes import Echo, Witness
-from shelflist_segments.fingerprint import frames_in, similarity
+from shelflist_segments.fingerprint import Frames, frames_in, similarity
 from shelflist_segments.spans import Span, runs_above
 from shelflist_segments.window import Window, loud_level
 
@@ -26,6 +26,8 @@ _LONGEST_FADE = frames_in(8)
 _BACKGROUND_DB = 7  # Below the dialogue.
 _MIN_CLEAR_SHARE = 0.2
 _MIN_CLEAR_SHARE_IF_QUIET = 0.9
+_STEADY_LAGS = (frames_in(1.9), frames_in(3.1))
+_STEADY_SIMILARITY = 0.8
 _OURSELVES = -1
 
 
@@ -56,10 +58,20 @@ def foreground_of(ours: Window, shared: Span, echoes: Sequence[Echo]) -> Foregro
         is_clear[run.span.as_slice()] = True
     frames = np.flatnonzero(is_clear)
     clear = Span(int(frames[0]), int(frames[-1]) + 1)
+    if _is_steady(ours[clear]):
+        return None
     is_loud = any(run.is_loud for run in telling)
     if len(frames) < clear.length * (_MIN_CLEAR_SHARE if is_loud else _MIN_CLEAR_SHARE_IF_QUIET):
         return None
     return Foreground(shared, _before_our_scene(clear, shared, telling), len(frames))
+
+
+def _is_steady(frames: Frames) -> bool:
+    """A hum or a test tone is like itself at any distance. A rhythm is not at two odd ones."""
+    return all(
+        np.median(similarity(frames[lag:], frames[:-lag])) > _STEADY_SIMILARITY
+        for lag in _STEADY_LAGS
+    )
 
 
 def _is_more_than_a_pause(run: _ClearRun, shared: Span) -> bool:
