@@ -12,7 +12,7 @@ from shelflist_naming.dated import is_format, person_name, split_year, without_f
 from shelflist_naming.files import File, files_of, has_file, holds
 from shelflist_naming.model import Folder
 from shelflist_naming.shelves import is_shelf
-from shelflist_naming.words import after_name, composed, squashed, word_set
+from shelflist_naming.words import composed, squashed, word_set
 
 WHOLE_RECORDINGS = word_set("m4b aax aaxc aa")
 _CALIBRE_FOLDER = re.compile(r"(?P<title>.+) \([0-9]+\)")
@@ -124,17 +124,26 @@ def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf
         return True
     if len(titles) > 1:  # A recording may come with its maps.
         return bool(audio) and squashed(book.title) in titles
-    starts_alike = after_name(book.title, names[0].title) is not None
-    return names[0].number is None and bool(audio or book.year or starts_alike)
+    shorter, longer = sorted((squashed(book.title), *titles), key=len)
+    is_alike = shorter in longer or has_file(folder, "cover.jpg")
+    return names[0].number is None and bool(audio or book.year or is_alike)
 
 
 def _are_chapters(audio: list[File], book: BookName, shelf: Shelf) -> bool:
     """Tell the pieces of one recording from several whole ones."""
     if all(file.extension in WHOLE_RECORDINGS for file in audio):
-        # "01 - Title.m4b" is a volume of a series, but "Title - Part 2.m4b" is a piece.
-        is_split = len(audio) > 1 and len({squashed(work_of(file.stem)) for file in audio}) == 1
-        return is_split and all(read_book(f.stem, shelf.author, None).number is None for f in audio)
+        return len(audio) > 1 and _are_one_recording(audio, book, shelf)
     if shelf.author and len(audio) > 1:
         return True
     numbered = sum(disc_and_chapter(file.stem, book.title)[1] is not None for file in audio)
     return numbered * 2 > len(audio)
+
+
+def _are_one_recording(audio: list[File], book: BookName, shelf: Shelf) -> bool:
+    """Tell "Title - Part 2.m4b", a piece, from "02 - Title.m4b", a volume of a series."""
+    names = [read_book(file.stem, shelf.author, None) for file in audio]
+    if len({squashed(work_of(name.title)) for name in names}) > 1:
+        return False
+    work = work_of(names[0].title)
+    is_of_this_folder = bool(shelf.author) or squashed(work) == squashed(book.title)
+    return not work or (is_of_this_folder and all(name.number is None for name in names))

@@ -9,7 +9,7 @@ from shelflist_naming.numerals import SPELLED, fraction_of, number_text
 from shelflist_naming.release import YEAR
 from shelflist_naming.words import any_of, folded, spaced, squashed
 
-_VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band tome deel libro livre")
+_VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band bd\.? tome deel libro livre")
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})?)"
 _SPELLED_NUMBER = rf"(?P<number>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?|{SPELLED})"
 _NUMBERED_FORMS = (
@@ -24,7 +24,7 @@ _NUMBERED_FORMS = (
     rf"(?P<series>[^0-9].*?),? (?:[-–] (?:#|{_VOLUME_WORD} )?|#|{_VOLUME_WORD} |(?=0))"
     rf"{_NUMBER} [-–] (?P<title>.+)",
     # "02 - Title", "2. Title", "02 Title", "[02] Title"
-    rf"#?{_NUMBER}(?: [-–] |\. |(?<=0[0-9]) )(?P<title>.+)",
+    rf"#?{_NUMBER}(?: [-–] |\. |(?<=0[0-9])[ -])(?P<title>.+)",
     rf"\[{_NUMBER}\] (?:[-–] )?(?P<title>.+)",
     # "Title - Book 2"
     rf"(?P<title>.+) [-–] {_VOLUME_WORD} {_SPELLED_NUMBER}",
@@ -43,6 +43,7 @@ _SIGNED = re.compile(
     r"(?P<title>.+)(?: by (?P<after_by>.+)| \((?P<bracketed>[^()]+)\))", re.IGNORECASE
 )
 _DASH = re.compile(" [-–] ")
+_BETWEEN_NAMES = re.compile(" & |, |; | and ", re.IGNORECASE)
 _NAME_WORD = re.compile(r"[^\W_]+")
 
 
@@ -104,15 +105,15 @@ def without_author(text: str, author: str) -> str:
 
 
 def _credits(field: str, author: str) -> bool:
-    """Tell whether a field is an author's name, alone or as the first of several."""
-    return _name_words(author) in (
-        _name_words(field),
-        _name_words(re.split(" & |, |; | and ", field)[0]),
-    )
-
-
-def _name_words(name: str) -> list[str]:
-    return sorted(_NAME_WORD.findall(folded(name)))
+    """Tell whether a field is an author's name, in any order, or the first of several names."""
+    words = _NAME_WORD.findall(folded(author))
+    surname = words[0 if "," in author else -1] if words else ""
+    spellings = {*words, *(word[0] for word in words)}
+    for name in (field, _BETWEEN_NAMES.split(field)[0]):
+        written = _NAME_WORD.findall(folded(name))
+        if surname in written and spellings.issuperset(written):
+            return True
+    return False
 
 
 def _split_author(text: str) -> tuple[str | None, str]:

@@ -16,13 +16,13 @@ from shelflist_naming.volumes import read_volume, volume_of_folder
 from shelflist_naming.words import composed, folded, shown, spaced, squashed, word_set
 
 _SECTIONS = word_set(
-    "specials special annuals annual extras volumes chapters issues tpb tpbs variants"
+    "specials special annuals annual extras volumes chapters issues tpb tpbs variants season"
 )
 _PLAIN_ARCHIVES = word_set("zip rar 7z")
 # Mylar writes a series' first year as its volume: "Series v2016".
 _YEAR_AS_VOLUME = re.compile(rf"(?:^| )\(?(?:v|vol\.? ?|volume )(?P<year>{YEAR})\)?", re.IGNORECASE)
 _CLOSING_TAGS = re.compile(
-    r"(?: ?(?:\[[^\[\]]*\]|\((?:digital|complete|ongoing)[^()]*\).*| v[0-9]+-v?[0-9]+.*))+$",
+    r"(?: ?(?:\[[^\[\]]*\]|\((?:digital|complete|ongoing)[^()]*\).*| [v#0][0-9]+-v?[0-9]+.*))+$",
     re.IGNORECASE,
 )
 
@@ -68,7 +68,9 @@ def _is_section(folder: Folder, series: str) -> bool:
     """Tell whether a folder, such as "Specials" or a story arc's, is part of the series above."""
     name = composed(folder.name)
     title, year = split_first_year(name)
-    if squashed(name) in _SECTIONS or (volume_of_folder(name) is not None and not year):
+    if squashed(name).rstrip("0123456789") in _SECTIONS or (
+        volume_of_folder(name) is not None and not year
+    ):
         return True
     if year or _YEAR_AS_VOLUME.search(name) or squashed(title) == squashed(series):
         return False

@@ -19,7 +19,7 @@ _BRACKETS = re.compile(r" ?(?:\((?P<round>[^()]*)\)|\[(?P<square>[^\[\]]*)\]|\{[
 _FORMAT = any_of(r"""
     flac mp3 aac alac ape wav ogg opus dsd\d* m4[ab] lossless hi-?res v[02] [cv]br 320k? 256k? 192k?
     \d{2,3}\s?k(?:bps)? (?:16|24|32)[\s-]?b(?:its?)? (?:16|24)[-_.]\d{2,3}(?:\.\d)? [\d.]+\s?khz
-    web cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook ebook
+    web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook ebook
     karaoke read-?aloud b0[0-9a-z]{8}
 """)
 _ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)

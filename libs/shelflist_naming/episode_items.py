@@ -49,7 +49,6 @@ def _numbered(layout: Layout, season: Item, number: float, title: str) -> Item:
 
 def _unnumbered(layout: Layout, season: Item, file: File) -> Item:
     # Each disc has a "title_t00", so the folder is part of the key.
-    folder = file.path.rpartition("/")[0].rpartition("/")[2]
+    key = f"{season.key}/{folded(file.path.rpartition('.')[0])}"
     title = spaced(without_details(without_group(file.stem)))
-    key = f"{season.key}/{folded(f'{folder}/{file.stem}')}"
     return layout.item("episode", key, Description(title=shown(title or file.stem)), season)

@@ -23,8 +23,12 @@ _SPELLED = rf"(?P<episode>{SPELLED}|[ivx]{{1,5}})"
 _PATTERNS = (
     # "OVA 2"
     (SPECIAL, rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}{_SHORT}{_END}"),
-    # "4.07 - Title", "Show [2.21]"
-    ("season and number", rf"(?:^|\[|- (?!\d\d-)){_SEASON}[.-](?=\d\d){_SHORT}(?=$|[ _\]]|[.-]\D)"),
+    # "4.07 - Title", "Show [2.21]", "Show - 1 - 08 - Title"
+    (
+        "season and number",
+        rf"(?:^|\[|- (?!\d\d-)){_SEASON}[._-](?=\d\d){_SHORT}(?=$|[ _\]]|[.-]\D)",
+    ),
+    ("season and number", r"^(?: - )?(?P<season>[1-9]) - (?P<episode>[0-9]{2})(?=$| - )"),
     # "Show - 07 - Title", "Show - 07v2 [720p]"
     ("number after a dash", rf"[ _][-–][ _]{_NO_YEAR}(?=(?:v[0-9])?(?:$|[ _][-(\[]))"),
     # "1x3"
@@ -49,7 +53,8 @@ _PATTERNS = (
 )
 _RULES = tuple((rule, re.compile(pattern, re.IGNORECASE)) for rule, pattern in _PATTERNS)
 _LEADING_NUMBER = re.compile(
-    rf"{_NO_YEAR}(?=$| - |\. (?!{SEASON_WORD}|{EPISODE_WORD})|(?<=\d\d)-\d{{2,3}}(?:$| - ))",
+    rf"(?: - )?(?![1-9] - \d\d(?:$| - )){_NO_YEAR}"
+    rf"(?=$| - |\. (?!{SEASON_WORD}|{EPISODE_WORD})|(?<=\d\d)-\d{{2,3}}(?:$| - ))",
     re.IGNORECASE,
 )
 _ANY_NUMBER = re.compile(

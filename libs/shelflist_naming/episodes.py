@@ -27,11 +27,12 @@ _EPISODE_FOLDER = re.compile(
 )
 _RIPPED_TITLE = re.compile(r"(?:.*[_-]t|title[ _]?)[0-9]{2}|vts_[0-9]{2}_[0-9]", re.IGNORECASE)
 _SHOW_YEAR = re.compile(
-    rf"[ ._]*(?:\({YEAR}\)|{YEAR}(?![-._ ]?[0-9]{{2}}[-._ ]?[0-9]{{2}}\b)(?=[ ._]))"
+    rf"[ ._]*(?:\({YEAR}\)|{YEAR}(?!(?:[-._ ][0-9]{{1,2}}){{2}}{WORD_END})(?=[ ._]))"
 )
 _OPENING_OR_ENDING = re.compile(
-    rf"{WORD_START}(?:(?i:nc[ _]?(?:op|ed)|creditless)|(?<=- )(?:OP|ED|PV|CM))"
-    rf"[ _]?[0-9]{{0,2}}[a-z]?{WORD_END}"
+    rf"{WORD_START}(?:nc[ _]?(?:op|ed)|creditless|(?<=- )(?<![0-9] - )(?:op|ed|pv|cm)(?! [a-z]))"
+    rf"[ _]?(?:[0-9]{{1,2}}[a-z]?)?{WORD_END}",
+    re.IGNORECASE,
 )
 
 

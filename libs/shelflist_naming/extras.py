@@ -44,7 +44,11 @@ _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
 _DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
 _ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
 _HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme|making")
-_ROLE_WORD = re.compile(rf"{release.WORD_START}(trailer|teaser|sample){release.WORD_END}")
+_EXTRA_WORDS = any_of("""
+    trailer teaser sample featurettes? behind.the.scenes deleted.scenes? making.of bonus extras
+    bloopers outtakes
+""")
+_ROLE_WORD = re.compile(rf"{release.WORD_START}({_EXTRA_WORDS}){release.WORD_END}")
 
 
 def role_of_folder(name: str) -> Role | None:
@@ -77,7 +81,7 @@ def role_of_video(stem: str, *, is_episode: bool = False) -> Role | None:
 def role_by_word(text: str) -> Role | None:
     """Return the role that any word gives, in text that is known not to be a title."""
     found = _ROLE_WORD.search(text.lower())
-    return _ROLES[found[1]] if found else None
+    return _ROLES.get(found[1], "extra") if found else None
 
 
 def place_folder(

@@ -11,7 +11,7 @@ from shelflist_naming.extras import role_by_word
 from shelflist_naming.files import File
 from shelflist_naming.parts import split_part
 from shelflist_naming.titles import Title, read_title
-from shelflist_naming.words import SEPARATORS, after_name, any_of, shown
+from shelflist_naming.words import SEPARATORS, after_name, any_of, shown, squashed
 
 # What rippers and discs call their output, whatever the movie.
 _ANONYMOUS = re.compile(
@@ -49,29 +49,41 @@ def is_anonymous(name: str) -> bool:
     return bool(_ANONYMOUS.fullmatch(name))
 
 
-def read_feature(file: File) -> Feature:
+def read_features(files: list[File]) -> list[Feature]:
+    """Read a folder's videos. An undated "Film Part 1" is a part only beside "Film Part 2"."""
+    features = [_read_feature(file) for file in files]
+    stacks: dict[str, list[tuple[int, str, int]]] = {}
+    for index, feature in enumerate(features if len(features) > 1 else ()):
+        if not feature.title.year and feature.part is None:
+            name, part = split_part(feature.file.stem, may_be_title=False)
+            if name and part is not None:
+                stacks.setdefault(squashed(name), []).append((index, name, part))
+    for stack in stacks.values():
+        for index, name, part in stack if len({part for _, _, part in stack}) > 1 else ():
+            features[index] = replace(features[index], title=read_title(name), part=part)
+    return features
+
+
+def _read_feature(file: File) -> Feature:
     title = read_title(file.stem)
     if title.year:
         rest, part = split_part(title.rest, may_be_title=False) if title.rest else ("", None)
         title = replace(title, rest=rest)
     else:
-        name, part = split_part(file.stem, may_be_title=True)
+        name, part = split_part(file.stem, may_be_title=not is_anonymous(file.stem))
         title = read_title(name) if part is not None and name else title
     return Feature(file, title, part, edition_of(title))
 
 
-def edition_of(title: Title) -> str | None:
-    """Return an edition tag, a label after " - ", or a well-known edition among the details."""
-    edition = title.edition
-    if not edition and title.rest:
-        labelled = _LABEL.match(title.rest.lstrip())
-        label = labelled["label"].strip(SEPARATORS) if labelled else ""
-        edition = (
-            release.edition_in(title.rest)
-            if not label or release.is_details(label) or _COPY.fullmatch(label)
-            else label
-        )
-    return shown(edition) if edition else None
+def edition_of(title: Title, *, may_be_label: bool = True) -> str | None:
+    """Return an edition tag, a file's label after " - ", or a well-known edition's name."""
+    if title.edition or not title.rest:
+        return shown(title.edition) if title.edition else None
+    labelled = _LABEL.match(title.rest.lstrip()) if may_be_label else None
+    label = labelled["label"].strip(SEPARATORS) if labelled else ""
+    if label and not release.is_details(label) and not _COPY.fullmatch(label):
+        return shown(label)
+    return release.edition_in(title.rest)
 
 
 def is_other_movie(title: Title, folder: Title) -> bool:

@@ -27,6 +27,7 @@ _CUSTOMARY = {
     "jap": "ja", "jp": "ja", "cz": "cs", "dk": "da", "gr": "el", "farsi": "fa", "slovene": "sl",
     "bokmal": "nb", "francais": "fr", "espanol": "es", "portugues": "pt",
 }  # fmt: skip
+_CHINESE_SCRIPTS = {"sc": "zh-Hans", "tc": "zh-Hant"}  # In a language field, "sc" is Sardinian.
 _SCRIPT_WORDS = {"simplified": "Hans", "traditional": "Hant"}
 _NO_LANGUAGE = word_set("und mis mul zxx")
 _LONGEST_NAME = 60
@@ -51,6 +52,8 @@ def language_tag(text: str) -> str | None:
 @lru_cache(maxsize=1024)
 def language_in_name(word: str) -> str | None:
     """Return the tag for a word of a file name, which needs more evidence than a language field."""
+    if tag := _CHINESE_SCRIPTS.get(word.lower()):
+        return tag
     code = _TAG.fullmatch(word.lower())
     if code and (code["variants"] or (code["script"] and not _is_script(code["script"]))):
         return None

@@ -21,7 +21,9 @@ def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Tit
         {(squashed(title.text), title.year): title for title in named if title.year}.values()
     )
     if name.is_identified:
-        title = _unless_a_collection(name, dated)
+        title = _unless_a_collection(
+            name, dated, ends_in_year=folder.name.endswith(f" {name.year}")
+        )
     elif len(dated) > 1 or (not is_marked and _groups_titles(folder)):
         title = None
     elif dated:
@@ -54,21 +56,24 @@ def _groups_titles(folder: Folder) -> bool:
     return any(not extras.role_of_folder(c.name) and holds(c, "video") for c in folder.folders)
 
 
-def _unless_a_collection(name: Title, dated: list[Title]) -> Title | None:
-    """Return a folder's title, unless its year only dates a collection: "Best of (2010)"."""
+def _unless_a_collection(name: Title, dated: list[Title], ends_in_year: bool) -> Title | None:
+    """Return a folder's title, unless its year only dates a collection: "Oscars 2020"."""
     if not name.year:
         return replace(name, year=dated[0].year) if len(dated) == 1 else name
     if not dated or any(title.is_spelled_as(name) for title in dated):
         return name
+    if len(dated) > 1 or is_shelf(name.text) or ends_in_year:
+        return name if name.provider_ids else None
     # Countries release a movie under other titles, and up to a year apart.
-    is_same_release = all(abs((title.year or 0) - name.year) <= 1 for title in dated)
-    is_one_movie = len(dated) == 1 and is_same_release and not is_shelf(name.text)
-    return name if is_one_movie or name.provider_ids else None
+    return name if abs((dated[0].year or 0) - name.year) <= 1 or name.provider_ids else None
 
 
 def _dated_by_its_file(
     name: Title, dated: Title, named: list[Title], is_marked: bool
 ) -> Title | None:
+    initials = squashed("".join(word[0] for word in name.text.split()))
+    if len(initials) > 1 and squashed(dated.text.rpartition("-")[2]) == initials:
+        return replace(dated, text=name.text)
     if dated.is_spelled_as(name):
         # "Film 2" beside "Film (1990)" is a sequel, where "Making Of" is not.
         has_sequel = any(after_name(title.text, name.text) for title in named)

@@ -3,8 +3,8 @@
 import msgspec
 
 from shelflist_naming import extras, parts, release
-from shelflist_naming.features import Feature, edition_of, is_other_movie, read_feature
-from shelflist_naming.files import files_below, files_of, holds
+from shelflist_naming.features import Feature, edition_of, is_other_movie, read_features
+from shelflist_naming.files import files_below, files_of, has_file, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.movie_folders import is_inner, movie_of_folder
@@ -39,7 +39,7 @@ class _MovieFolder:
         self._files = files_of(folder, prefix)
         videos = [(f, extras.role_of_video(f.stem)) for f in self._files if f.kind == "video"]
         self._extras = [(file, role) for file, role in videos if role]
-        self._features = [read_feature(file) for file, role in videos if not role]
+        self._features = read_features([file for file, role in videos if not role])
         self._movie = movie or (self._own_movie() if prefix else None)
         self._by_title: dict[tuple[str, int | None], Placement] = {}
         owner = self._movie.item if self._movie else None
@@ -56,7 +56,11 @@ class _MovieFolder:
 
     def _own_movie(self) -> _Movie | None:
         title = movie_of_folder(self._folder, self._name, self._features)
-        return _Movie(title, self._item(title), edition_of(self._name)) if title else None
+        return (
+            _Movie(title, self._item(title), edition_of(self._name, may_be_label=False))
+            if title
+            else None
+        )
 
     def _item(self, title: Title) -> Item:
         # Nothing but the folder keeps two undated "Holiday" apart.
@@ -112,8 +116,10 @@ class _MovieFolder:
             extras.place_folder(self._layout, child, prefix, role, self._item_of_extra)
         elif movie and parts.is_disc_structure(name):
             self._place_disc(child, prefix, movie)
-        elif movie and (is_inner(child, self._name) or not holds(child, "video")):
+        elif movie and is_inner(child, self._name):
             _MovieFolder(self._layout, child, prefix, movie.inside(name)).place()
+        elif movie and not holds(child, "video") and not has_file(child, "movie.nfo"):
+            self._neighbours.place_folder(child, prefix)
         else:
             _MovieFolder(self._layout, child, prefix).place()
 

@@ -67,8 +67,8 @@ def _is_inner(child: Folder, folder: Folder, artist: str | None) -> bool:
     is_dated = split_year(folder.name)[1] is not None
     if is_dated or is_more_than_an_initial(artist):
         is_disc = parts.disc_of_folder(name) or parts.repeats_name(name, folder.name)
-        is_digit = is_dated and len(name) == 1 and name.isdecimal()
-        return bool(is_disc) or is_digit or (is_format(name) and not child.folders)
+        is_part = is_dated and (parts.part_of_folder(name) or (len(name) == 1 and name.isdecimal()))
+        return bool(is_disc or is_part) or (is_format(name) and not child.folders)
     is_self_titled = squashed(parts.split_disc(name)[0]) == squashed(folder.name)
     return parts.repeats_name(name, folder.name) and not is_self_titled
 

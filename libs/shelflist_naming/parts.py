@@ -21,7 +21,7 @@ _DISC_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _PART_FOLDER = re.compile(
-    rf"(?:part|pt|teil|deel|partie|parte)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE
+    rf"(?:part|pt|teil|deel|partie|parte|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE
 )
 _PART = re.compile(
     r"(?:^|[ ._(\[-]|(?<=[)\]]))(?:(?P<word>cd|dvd|dis[ck]|part|pt)[ ._-]?"

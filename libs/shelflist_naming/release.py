@@ -2,7 +2,7 @@
 
 import re
 
-from shelflist_naming.words import SEPARATORS, any_of, spaced
+from shelflist_naming.words import SEPARATORS, any_of, shown, spaced
 
 WORD_START = r"(?<![^\W_])"
 WORD_END = r"(?![^\W_])"
@@ -110,7 +110,7 @@ def without_tags(text: str) -> str:
 def edition_in(text: str) -> str | None:
     """Return the first well-known name of an edition in text."""
     found = _EDITION.search(text)
-    return spaced(found[0]) if found else None
+    return shown(spaced(found[0])) if found else None
 
 
 def is_edition(text: str) -> bool:

@@ -37,7 +37,7 @@ _SEASON_FORMS = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 _PLAIN = re.compile(r"season [0-9]{1,4}", re.IGNORECASE)
 # These mean a season only as a folder inside a show's.
 _FOLDER_ONLY = re.compile(
-    rf"(?:(?:book|volume|vol|livre|temp|t){_GAP}(?P<named>[0-9]{{1,2}})(?:$|[ ._-]).*"
+    rf"(?:(?:book|volume|vol|livre|temp|t|s){_GAP}(?P<named>[0-9]{{1,2}})(?:$|[ ._-]).*"
     r"|(?P<bare>[0-9]{1,2}|(?:19|20)[0-9]{2}))",
     re.IGNORECASE,
 )

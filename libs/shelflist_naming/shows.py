@@ -5,7 +5,7 @@ from shelflist_naming.episode_items import episode_items, season_item, show_item
 from shelflist_naming.episode_numbers import SPECIAL
 from shelflist_naming.episode_titles import title_and_part
 from shelflist_naming.episodes import find_marker, marker_of_folder, role_as_extra
-from shelflist_naming.files import File, files_of
+from shelflist_naming.files import File, files_of, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.markers import Marker
 from shelflist_naming.model import Folder, Item, Placement
@@ -61,12 +61,21 @@ class _Folder:
                 self._neighbours.place(file)
         sidecar_folders = []
         for child in self._folder.folders:
-            if is_sidecar_folder(child, "video"):
+            if self._only_serves(child):
                 sidecar_folders.append(child)
             else:
                 self._place_child(child, f"{self._prefix}{child.name}/")
         for child in sidecar_folders:  # Last, as one "Subs" may serve all seasons.
             self._neighbours.place_folder(child, f"{self._prefix}{child.name}/")
+
+    def _only_serves(self, child: Folder) -> bool:
+        """Tell whether a folder holds no episodes, but their subtitles, dubs or art."""
+        if is_sidecar_folder(child, "video"):
+            return True
+        is_season = seasons.season_of_folder(composed(child.name)) is not None
+        if not self._show or is_season or extras.role_of_folder(child.name):
+            return False
+        return not holds(child, "video") and not holds(child, "metadata")
 
     def _place_videos(self, videos: list[File]) -> None:
         episodes: list[File] = []

@@ -29,7 +29,8 @@ _FILES = dict.fromkeys(
 )
 # An ellipsis, or one of the few titles that begin with one dot: ".hack//Sign", ".38 Special".
 _DOTTED_TITLE = re.compile(
-    r"\.{2,} ?[^\W_]|\.hack(?![a-z])|\.\d{1,3}:? [^\W\d_(]|\.\d{1,3} \(\d{4}\)", re.IGNORECASE
+    r"\.{3,} ?[^\W_]|\.{2} ?[^\W_]+ |\.hack(?![a-z])|\.\d{1,3}:? [^\W\d_(]|\.\d{1,3} \(\d{4}\)",
+    re.IGNORECASE,
 )
 # What rsync and its kin call a file that they are still writing: ".NAME.mkv.Ab12Cd".
 _PARTIAL_COPY = re.compile(r"\.\w{3,4}\.\w{6}$")

@@ -17,7 +17,7 @@ _ID_TAG = re.compile(
 _PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
 _EDITION_TAG = re.compile(r"[\[{]edition[-=]([^\]}]+)[\]}]", re.IGNORECASE)
 _SITE = re.compile(r"www\.[\w-]+\.[a-z]{2,8}[ _.]*-[ _.]*", re.IGNORECASE)
-_GROUP = re.compile(r"[\[【][^\]】]*[\]】][ ._-]*")
+_GROUP = re.compile(r"[\[【](?![0-9]{1,3}\])[^\]】]*[\]】][ ._-]*")
 _LETTER = re.compile(r"[^\W\d_]")
 _BRACKETED_YEAR = re.compile(
     # Also "(2005-2013)", "(1999, Director)", "(Director, 1999)" and "(2019 1080p)".
@@ -28,7 +28,7 @@ _SET_OFF_ENDING = re.compile(r" - |\)$")
 _BARE_IMDB_ID = re.compile(rf"[ ._-]+(tt[0-9]{{7,9}}){WORD_END}", re.IGNORECASE)
 _BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}{WORD_END}")
 _LEADS_TO_A_DATE = re.compile(r"[ ._](?:of|in|since|year|anno)[ ._]$", re.IGNORECASE)
-_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._-]*) \((?P<year>{YEAR})\)")
+_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._-]*)(?<![0-9][piPI]) \((?P<year>{YEAR})\)")
 
 
 class Title(msgspec.Struct, frozen=True, gc=False):
@@ -104,7 +104,7 @@ def _at_bracketed_year(text: str) -> tuple[str, int, str] | None:
         if title.endswith(".") and " " not in title:
             title = title[:-1]
         title = release.without_tags(title.rstrip(" _-"))
-        if release.details_start(title, 1):
+        if release.details_start(title, max(1, *map(title.rfind, " ._"))):
             title = release.without_details(title)
         title = release.without_edition(title) if _SET_OFF_ENDING.search(title) else title
         return title, int(found["year"]), text[found.end() :] + text[len(title) : found.start()]
@@ -127,6 +127,10 @@ def _at_bare_year(text: str) -> tuple[str, int, str] | None:
     cut = release.details_start(text, 1)
     before = [year for year in years if cut is None or year.start() < cut]
     found = before[-1] if before else years[0]
+    if len(before) > 1 and release.is_edition(
+        text[before[-2].end() : found.start()].strip(SEPARATORS)
+    ):
+        found = before[-2]  # The later year is the remaster's.
     title, rest = text[: found.start()], text[found.end() :]
     if cut is None and _year_is_in_title(title, rest):
         return None

@@ -11,7 +11,7 @@ from shelflist_naming.words import squashed
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
     r"(?:(?P<disc>[0-9]{1,2})[-.](?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])))?(?P<number>[0-9]{1,3})"
-    r"(?P<gap>$| ?[-–.)_]+ ?| )",
+    r"(?P<gap>$| ?[-–.)_~]+ ?| )",
     # "[01] Title", "(01) Title", "#1 Title"
     r"(?:[(\[](?=[0-9]{1,3}[)\]])|#(?=0))(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
     # "CD2 - 05 - Title", "Disc 2 Track 5", "d2t05", "Track 05"
@@ -32,6 +32,7 @@ _DISC_FIELD = re.compile(
 _NUMBER_OR_TITLE = re.compile(
     r"(?:[a-h]-?)?[1-9][0-9]*(?: [^-–]|[a-z]|[-.][0-9]+$|-[0-9]{3})", re.IGNORECASE
 )
+_WIDE_NUMBER = re.compile(r"^(\d{1,3})[\s．.]+")
 _JOINS_ARTISTS = re.compile(
     r",| (?:&|and|with|x|vs\.?|feat\.?|ft\.?|featuring|\(feat\.?) ", re.IGNORECASE
 )
@@ -58,14 +59,26 @@ class _Album(msgspec.Struct, frozen=True, gc=False):
     credits_vary: bool
 
     def is_named(self, field: str) -> bool:
-        return squashed(field) in (self.artist, self.title)
+        return squashed(field) == self.title or self.is_by(field)
+
+    def is_by(self, field: str) -> bool:
+        return _artist_key(field) == self.artist
+
+
+def _artist_key(name: str) -> str:
+    """Return what "The Band", "Band, The" and "Band" share."""
+    return squashed(name.lower().removeprefix("the ").removesuffix(", the"))
 
 
 def read_tracks(stems: list[str], artist: str | None, title: str | None) -> list[TrackName]:
     """Read the names of one folder's tracks, which explain each other."""
     credits_vary = artist is None or is_various(artist)
-    album = _Album(artist and squashed(artist), title and squashed(title), credits_vary)
+    album = _Album(artist and _artist_key(artist), title and squashed(title), credits_vary)
     tracks = [_read_track(stem, album) for stem in stems]
+    if title and not artist and sum(bool(track.artist) for track in tracks) * 2 <= len(tracks):
+        # So few dashes belong to the titles.
+        album = replace(album, credits_vary=False)
+        tracks = [_read_track(stem, album) for stem in stems]
     unnumbered = sum(track.number is None for track in tracks)
     if unnumbered * 2 >= len(tracks) or title is None:
         tracks = [
@@ -76,6 +89,8 @@ def read_tracks(stems: list[str], artist: str | None, title: str | None) -> list
 
 
 def _read_track(stem: str, album: _Album) -> TrackName:
+    if not stem[:1].isascii() and stem[0].isdecimal():  # Full-width digits
+        stem = _WIDE_NUMBER.sub(lambda found: f"{int(found[1]):02} - ", stem)
     text = stem if " " in stem else _with_spaces(stem, album)
     text = _DISC_FIELD.sub(r"\1-", text) if " - " in text[1:9] else text
     fields = _DASH.split(text)
@@ -142,13 +157,14 @@ def _title_and_artist(text: str, album: _Album) -> tuple[str, str | None]:
     """Drop the artist and album before a title, and return any other artist that stands there."""
     first, *rest = _DASH.split(text)
     if not rest:
-        return text, None
-    if squashed(first) == album.artist:
+        first, _, title = text.partition("-")
+        return title if title and album.is_by(first) else text, None
+    if album.is_by(first):
         repeats_album = len(rest) > 1 and squashed(rest[0]) == album.title
         return " - ".join(rest[repeats_album:]), None
-    if album.credits_vary or squashed(_JOINS_ARTISTS.split(first)[0]) == album.artist:
+    if album.credits_vary or album.is_by(_JOINS_ARTISTS.split(first)[0]):
         return " - ".join(rest), first
-    return " - ".join([first, *rest[:-1]]) if squashed(rest[-1]) == album.artist else text, None
+    return " - ".join([first, *rest[:-1]]) if album.is_by(rest[-1]) else text, None
 
 
 def _with_sides_counted(tracks: list[TrackName]) -> list[TrackName]:

@@ -23,7 +23,7 @@ _VOLUME_FORMS = (
     rf"{WORD_START}(?:book|volume|vol\.?|tome) (?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
 )
 _ISSUE_FORMS = (
-    rf"(?:#|{WORD_START}(?:{_ISSUE_WORD}{_GAP}|c)){_NUMBER}",
+    rf"(?:#|{WORD_START}(?:{_ISSUE_WORD}{_GAP}|c(?!2c))){_NUMBER}",
     r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[話话화回]",
     # The first number of a name, or the one before a subtitle
     rf"^{_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?=$| - |\. |(?<=0[0-9]) )",
@@ -35,7 +35,7 @@ _VOLUMES = tuple(re.compile(form, re.IGNORECASE) for form in _VOLUME_FORMS)
 _NUMBERS = _VOLUMES + tuple(re.compile(form, re.IGNORECASE) for form in _ISSUE_FORMS)
 _ANY_NUMBER = re.compile(_NUMBER + WORD_END)
 _NUMBER_BEFORE_TITLE = re.compile(_NOT_A_YEAR + _NUMBER + WORD_END)
-_NUMBER_AFTER_SERIES = re.compile(rf"#?{_NOT_A_YEAR}{_NUMBER}(?=$| - |-[0-9])")
+_NUMBER_AFTER_SERIES = re.compile(rf"#?{_NOT_A_YEAR}{_NUMBER}(?=$| - |-[0-9]|(?<=0[0-9]{{2}}) )")
 _DECIMAL_COMMA = re.compile(r",(?=5$|5 )(?<=[0-9],)")
 _NUMBER_AS_TAG = re.compile(r"[(\[]#?(?P<number>[0-9]{1,3})[)\]]")
 _TAG = re.compile(r"[ _]?(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
