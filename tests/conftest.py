@@ -22,6 +22,9 @@ settings.load_profile("seeded")
 def postgres_server(tmp_path_factory):
     server = Postgres(tmp_path_factory.mktemp("postgres") / "server")
     server.start()
+    with psycopg.connect(server.url, autocommit=True) as admin:
+        admin.execute("ALTER SYSTEM SET fsync = off")
+        admin.execute("SELECT pg_reload_conf()")
     yield server
     server.stop()
 
@@ -54,6 +57,6 @@ async def shelflist(nats_server, new_database, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(worker, "RETRY_DELAYS_S", (0.01, 0.01))
     data = tmp_path_factory.mktemp("data")
     async with Instance(
-        Settings(data=data, nats_url=nats_server.url, database_url=new_database())
+        Settings(data=data, nats_url=nats_server.url, database_url=new_database(), watch=False)
     ) as it:
         yield it

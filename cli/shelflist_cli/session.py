@@ -29,7 +29,7 @@ def in_session(
     arguments: argparse.Namespace, hosts: Hosts, work: Callable[[Context], Awaitable[T]]
 ) -> T:
     settings = load_settings(arguments.data)
-    quietly = host_command("warning")
+    quietly = host_command("warning", "--no-watch")
     with use_instance(
         settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
     ) as servers:

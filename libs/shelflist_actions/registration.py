@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from typing import get_args
 from uuid import UUID, uuid4
 
 import msgspec
-from cronsim import CronSim, CronSimError
 
+from shelflist_actions.options import checked_options
 from shelflist_actions.roots import check_new_root, find_moved_directory
 from shelflist_catalog.libraries import Directory, Library, read_libraries, read_nodes
 from shelflist_events.base import Fact
@@ -35,6 +34,7 @@ class Root(msgspec.Struct, frozen=True):
     path: str
     name: str | None = None  # By default the folder's name, or the name that it already has.
     options: LibraryOptions | None = None  # By default those that it already has.
+    configured: bool = False  # By the settings, which still name a library while it departs.
 
 
 class Registered(msgspec.Struct, frozen=True):
@@ -42,19 +42,18 @@ class Registered(msgspec.Struct, frozen=True):
     first_runs: dict[UUID, UUID]  # By directory.
 
 
-def roots_in(paths: Mapping[str, Sequence[str]]) -> list[Root]:
+def roots_in(paths: Mapping[str, Sequence[str]], *, configured: bool = False) -> list[Root]:
     """Return the roots in flags or settings that are named after library types."""
-    return [Root(kind, path) for kind in get_args(LibraryType) for path in paths.get(kind) or ()]
+    return [
+        Root(kind, path, configured=configured)
+        for kind in get_args(LibraryType)
+        for path in paths.get(kind) or ()
+    ]
 
 
 def configured_roots(settings: Settings) -> list[Root]:
-    return roots_in(msgspec.structs.asdict(settings)) + [
-        Root(
-            table.type,
-            path,
-            table.name,
-            msgspec.convert(table, LibraryOptions, from_attributes=True),
-        )
+    return roots_in(msgspec.structs.asdict(settings), configured=True) + [
+        Root(table.type, path, table.name, checked_options(table), configured=True)
         for table in settings.libraries
         for path in table.paths
     ]
@@ -89,6 +88,8 @@ class _Draft:
         path = encode_path(os.path.abspath(os.path.expanduser(root.path)))
         library, directory = self._at(path) or await self._adopt(root, path)
         if library.state == "departing":
+            if root.configured:
+                return directory.id
             raise UsageError(
                 f"Library {library.name!r} is being removed. Add it again once it is gone."
             )
@@ -150,7 +151,6 @@ class _Draft:
         return self._declare(Library(uuid4(), name, root.type, options, "active", []))
 
     def _declare(self, library: Library) -> Library:
-        _check_schedule(library)
         self._libraries[library.id] = library
         self.facts.append(
             LibraryDeclared(
@@ -158,14 +158,3 @@ class _Draft:
             )
         )
         return library
-
-
-def _check_schedule(library: Library) -> None:
-    try:
-        if schedule := library.options.schedule:
-            CronSim(schedule, datetime.now(UTC))
-    except CronSimError as error:
-        raise UsageError(
-            f"The schedule {schedule!r} of library {library.name!r} is wrong: {error}. "
-            'Write five cron fields, such as "0 * * * *".'
-        ) from error

@@ -62,10 +62,13 @@ class Worker(Generic[Spec]):
     async def run(self) -> None:
         async with asyncio.TaskGroup() as deliveries:
             queue = await self._bind()
-            while True:
-                await self._slots.acquire()
-                message = await self._next(queue)
-                deliveries.create_task(self._deliver(message))
+            try:
+                while True:
+                    await self._slots.acquire()
+                    deliveries.create_task(self._deliver(await self._next(queue)))
+            finally:
+                with suppress(*BUS_FAULTS):
+                    await queue.unsubscribe()  # Or its last request would swallow an order.
 
     async def _bind(self) -> JetStreamContext.PullSubscription:
         while True:

@@ -39,6 +39,7 @@ class Settings(ProviderSettings, frozen=True, kw_only=True, forbid_unknown_field
     comics: tuple[str, ...] = ()
     libraries: tuple[LibrarySettings, ...] = ()
 
+    watch: bool = True  # Off, this node starts no scan of its own accord when files change.
     walk_timeout_s: Seconds = 60  # How long a volume may leave a walk without any answer.
     probe_timeout_s: Seconds = 20  # How long one file may take in the `probed` stage.
 

@@ -31,7 +31,7 @@ def load_settings(data: Path, environment: Mapping[str, str] = os.environ) -> Se
 
 def _read_file(path: Path) -> dict[str, Any]:
     try:
-        values = _lower_keys(tomllib.loads(decode_text(path.read_bytes())))
+        values = _lower_keys(tomllib.loads(re.sub("\r\n?", "\n", decode_text(path.read_bytes()))))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

@@ -10,6 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import uvloop
+from msgspec.structs import replace
 
 from shelflist_actions.registration import configured_roots, register
 from shelflist_cli.embedded.instance import use_instance
@@ -27,11 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "services", nargs="+", choices=SERVICES, metavar="SERVICE", help=", ".join(SERVICES)
     )
     parser.add_argument("--log-level", choices=("debug", "info", "warning", "error"))
+    parser.add_argument("--no-watch", action="store_true", help="do not watch for changed files")
     parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments.data)
+    settings = replace(settings, watch=settings.watch and not arguments.no_watch)
     configure_logs(
         "debug" if settings.log_level == "debug" else arguments.log_level or settings.log_level
     )

@@ -18,6 +18,7 @@ from shelflist_projector.decoding import Entry
 from shelflist_projector.planning.gaps import planning_version
 from shelflist_projector.planning.planner import Planner
 from shelflist_projector.replica import Replica, Stretch
+from shelflist_runtime.context import Context
 
 tracer = trace.get_tracer("shelflist")
 
@@ -30,8 +31,9 @@ class LiveCatalog:
         self._absent_orders: tuple[set[UUID], int] = (set(), 0)
 
     @classmethod
-    async def load(cls, db: Database, bus: Bus) -> Self:
-        live = cls(bus, await Replica.load(db, bus), await Planner.load(db))
+    async def load(cls, context: Context, db: Database) -> Self:
+        bus = context.bus
+        live = cls(bus, await Replica.load(db, bus), await Planner.load(db, context.settings))
         unplanned = live.replica.progress.planned_by != planning_version()
         await live._commit(live.replica.standstill, recount=unplanned)
         await bus.notify(LIBRARIES_CHANGED)

@@ -38,7 +38,7 @@ async def _lead_one_generation(context: Context, db: Database, appends: Notices)
     connection = context.bus.connections
     await context.bus.ensure_streams()
     await ensure_sound_catalog(context, db)
-    live = await LiveCatalog.load(db, context.bus)
+    live = await LiveCatalog.load(context, db)
     turn = asyncio.Lock()
     tasks = [
         asyncio.create_task(_follow(context, live, appends, turn, connection)),

@@ -12,6 +12,7 @@ from shelflist_bus.connection import MAX_MESSAGE_BYTES
 from shelflist_catalog.database import Database
 from shelflist_catalog.sql import load_sql
 from shelflist_events.registry import JOBS
+from shelflist_events.segments import FINGERPRINT
 from shelflist_events.work import EARLY_STAGES, STAGES, Job, Task, node_scope
 from shelflist_projector.batch import Batch
 from shelflist_projector.planning.gaps import (
@@ -22,6 +23,7 @@ from shelflist_projector.planning.gaps import (
     tasks_for,
 )
 from shelflist_projector.planning.outbox import Outbox
+from shelflist_runtime.settings import Settings
 
 SQL = load_sql(__file__)
 
@@ -34,18 +36,19 @@ _SMALLEST_SHARE = 16  # Fewer tasks than this are not worth an order of their ow
 class Planner:
     """While files are being listed and probed, the later stages' gaps are looked for less often."""
 
-    def __init__(self, db: Database, outbox: Outbox, lanes: set[Lane]) -> None:
+    def __init__(self, db: Database, outbox: Outbox, lanes: set[Lane], settings: Settings) -> None:
         self.outbox = outbox
         self.traces: dict[UUID | None, Mapping[str, str]] = {}  # Each library's latest.
         self._db = db
         self._lanes = lanes
+        self._order_sizes = {FINGERPRINT.name: settings.segment_chunk_episodes}
         self._nodes: dict[str, str] = {}
         self._deferred = Batch(db)
         self._deferred_since: float | None = None
 
     @classmethod
-    async def load(cls, db: Database) -> Self:
-        planner = cls(db, await Outbox.load(db), await open_lanes(db))
+    async def load(cls, db: Database, settings: Settings) -> Self:
+        planner = cls(db, await Outbox.load(db), await open_lanes(db), settings)
         await planner._learn_nodes()
         return planner
 
@@ -133,13 +136,14 @@ class Planner:
         )
 
     async def _fill(self, job: Job[Any], lane: Lane, position: int) -> None:
+        size = self._order_sizes.get(job.name, job.tasks_per_order)
         while True:
             of_job = [order for order in self.outbox.orders.values() if order.job == job.name]
             free = job.open_orders - sum(order.lane == lane for order in of_job)
             if free <= 0:
                 return
             busy = {subject for order in of_job for subject in order.subject_ids}
-            ids = await next_subjects(self._db, lane, busy, free * job.tasks_per_order)
+            ids = await next_subjects(self._db, lane, busy, free * size)
             if not ids:
                 if free == job.open_orders and not busy:
                     self._lanes.discard(lane)
@@ -147,7 +151,7 @@ class Planner:
             owed = {task.subject_id: task for task in await tasks_for(self._db, job, set(ids))}
             trace = self.traces.get(lane.library_id) or self.traces.get(None, {})
             tasks = [owed[subject] for subject in ids if subject in owed]
-            for share in _shares(tasks, free, job.tasks_per_order):
+            for share in _shares(tasks, free, size):
                 await self.outbox.add(lane, share, trace)
             if len(owed) == len(ids):
                 return
