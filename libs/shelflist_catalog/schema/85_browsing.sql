@@ -1,0 +1,48 @@
+-- What browsing, search and the change feed rest on. A scan pays for each index on every item
+-- that it covers, so only the title order and search cover tracks.
+
+CREATE INDEX by_title ON items (type, sort_key, id) INCLUDE (library_id) WHERE live;
+CREATE INDEX by_year ON items (type, coalesce(year, 0), sort_key, id)
+    WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
+CREATE INDEX by_arrival ON items (type, coalesce(added_at, 'epoch'), id)
+    WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series', 'episode');
+
+CREATE FUNCTION folded_genres(description jsonb) RETURNS text[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN ARRAY(SELECT lower(jsonb_array_elements_text(description -> 'genres')));
+END $$;
+CREATE INDEX by_genre ON items USING gin (folded_genres(description))
+    WITH (gin_pending_list_limit = 64)
+    WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
+
+CREATE INDEX unreadable ON files (item_id) WHERE error IS NOT NULL;
+CREATE INDEX ON item_changes (revision, item_id);
+
+-- Search indexes whole words, a few per item, where trigrams would be dozens. The parts of titles
+-- have an index of their own, so that a million tracks cannot crowd out a film.
+ALTER TABLE items ADD COLUMN words tsvector NOT NULL DEFAULT '';
+CREATE INDEX title_words ON items USING gin (words) WITH (gin_pending_list_limit = 256)
+    WHERE live AND type NOT IN ('season', 'episode', 'track', 'comic_volume');
+CREATE INDEX part_words ON items USING gin (words) WITH (gin_pending_list_limit = 256)
+    WHERE live AND type IN ('episode', 'track', 'comic_volume');
+
+-- What a typo may stand for. A word that no item has any longer stays, and finds nothing.
+CREATE TABLE vocabulary (
+    word text COLLATE "C" PRIMARY KEY
+);
+
+-- In this function and the next, null stands for every library.
+CREATE FUNCTION active_libraries(chosen uuid[]) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT id FROM libraries WHERE state = 'active' AND (chosen IS NULL OR id = ANY(chosen))
+    );
+END $$;
+
+CREATE FUNCTION is_credited_in(person uuid, chosen uuid[]) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN chosen IS NULL OR active_libraries(chosen) && ARRAY(
+        SELECT library_id FROM items WHERE live AND people <> '{}' AND people @> ARRAY[person]
+    );
+END $$;

@@ -1,0 +1,56 @@
+-- name: matches
+{found}, begun AS (
+    SELECT item.* FROM unnest(%(types)s::text[]) AS wanted (kind), LATERAL (
+        SELECT id, type, sort_key, words FROM items
+        WHERE type = kind AND {visible}
+          AND sort_key >= %(key)s::text AND sort_key < %(key)s::text || chr(1114111)
+        ORDER BY sort_key LIMIT %(limit)s
+    ) item
+)
+SELECT to_json(ARRAY(
+    SELECT id FROM (TABLE found UNION TABLE begun) item
+    ORDER BY sort_key <> %(key)s, NOT words @@ nullif(%(whole)s, '')::tsquery,
+             type IN ('episode', 'track', 'comic_volume'), NOT starts_with(sort_key, %(key)s),
+             length(sort_key), sort_key, id
+    LIMIT %(limit)s
+));
+
+-- name: corrections
+{found}
+SELECT to_json(ARRAY(
+    SELECT id FROM found
+    ORDER BY type IN ('episode', 'track', 'comic_volume'),
+             abs(length(sort_key) - length(%(key)s)), sort_key, id
+    LIMIT %(limit)s
+));
+
+-- name: found
+-- The planner must see neither the query nor the limit. It would expect to come across enough
+-- matches early in the table, and for a rare word read all of it.
+WITH titles AS MATERIALIZED (
+    SELECT id, type, sort_key, words, live, library_id FROM items
+    WHERE live AND type NOT IN ('season', 'episode', 'track', 'comic_volume')
+      AND words @@ (SELECT nullif(%(query)s, '')::tsquery)
+), parts AS MATERIALIZED (
+    SELECT id, type, sort_key, words, live, library_id FROM items
+    WHERE live AND type IN ('episode', 'track', 'comic_volume')
+      AND words @@ (SELECT nullif(%(query)s, '')::tsquery)
+), found AS (
+    SELECT id, type, sort_key, words FROM (TABLE titles UNION ALL TABLE parts) items
+    WHERE type = ANY(%(types)s::text[]) AND {visible}
+    LIMIT %(weighed)s
+);
+
+-- name: known
+SELECT to_json(ARRAY(
+    SELECT word FROM vocabulary
+    WHERE word = ANY(ARRAY(SELECT json_array_elements_text(%(words)s::json)))
+));
+
+-- name: alike
+SELECT to_json(ARRAY(
+    SELECT word FROM vocabulary
+    WHERE word >= %(stem)s::text AND word < %(stem)s::text || chr(1114111)
+      AND abs(length(word) - %(length)s) <= 2
+    ORDER BY word LIMIT 1000
+));

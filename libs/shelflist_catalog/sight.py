@@ -1,0 +1,18 @@
+"""Which items a reader may see. Every query for players takes its condition from here."""
+
+from collections.abc import Set
+from uuid import UUID
+
+from shelflist_catalog.sql import load_sql
+
+# The libraries that a reader sees, or None for all. No one sees a library that is departing.
+Sight = frozenset[UUID] | None
+
+# A condition on a row of `items`, with the reader's sight as the parameter `sight`.
+VISIBLE = load_sql(__file__)["visible"]
+
+
+def narrowed(sight: Sight, library_ids: Set[UUID] | None) -> Sight:
+    if library_ids is None:
+        return sight
+    return frozenset(library_ids) if sight is None else sight & library_ids
