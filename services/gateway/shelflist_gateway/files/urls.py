@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple, get_args
 from urllib.parse import quote
 from uuid import UUID
 
+from shelflist_gateway.signing import Signer
+
 ImageWidth = Literal[160, 320, 640, 1280, 1920]
 SubtitleFormat = Literal["srt", "vtt"]
 
@@ -22,11 +24,11 @@ PERIOD_S = 6 * 3600
 class FileUrls:
     """Makes addresses for one token. Revoking or limiting the token holds for them too."""
 
-    def __init__(self, secret: bytes, token_id: UUID, now: float, origin: str = "") -> None:
+    def __init__(self, signer: Signer, token_id: UUID, now: float, origin: str = "") -> None:
         """Players need an `origin`, such as "http://nas:8484". Pages do without."""
         terms = f"{token_id.hex}.{(int(now) // PERIOD_S + 2) * PERIOD_S}"
         self._start = f"{origin}{PREFIX}/{terms}."
-        self._signer = _signer(secret, terms)
+        self._hash = _keyed_hash(signer, terms)
 
     def media(self, file_id: UUID, path: str) -> str:
         """The file as it is. Its name ends the address only for players to show."""
@@ -50,7 +52,7 @@ class FileUrls:
         return f"{self._of(file_id)}/epub/"
 
     def _of(self, subject_id: UUID) -> str:
-        return f"{self._start}{_sign(self._signer, subject_id)}/{subject_id.hex}"
+        return f"{self._start}{_sign(self._hash, subject_id)}/{subject_id.hex}"
 
 
 class Grant(NamedTuple):
@@ -58,12 +60,12 @@ class Grant(NamedTuple):
     expires: int  # In seconds since 1970.
 
 
-def read_grant(secret: bytes, signed: str, subject_id: UUID) -> Grant | None:
+def read_grant(signer: Signer, signed: str, subject_id: UUID) -> Grant | None:
     """Return what the first part of an address grants, unless it was not made for this id."""
     terms, _, signature = signed.rpartition(".")
     if not signed.isascii():
         return None
-    if not hmac.compare_digest(signature, _sign(_signer(secret, terms), subject_id)):
+    if not hmac.compare_digest(signature, _sign(_keyed_hash(signer, terms), subject_id)):
         return None
     token_id, expires = terms.split(".")
     return Grant(UUID(token_id), int(expires))
@@ -73,11 +75,12 @@ def cached_width(wanted: int | None) -> ImageWidth:
     return next((it for it in IMAGE_WIDTHS if wanted and wanted <= it), IMAGE_WIDTHS[-1])
 
 
-def _signer(secret: bytes, terms: str) -> blake2b:
-    return blake2b(terms.encode(), key=secret, digest_size=16, person=b"shelflist.files")
+def _keyed_hash(signer: Signer, terms: str) -> blake2b:
+    """A page of results has hundreds of addresses, and this signs each in a microsecond."""
+    return blake2b(key=signer.sign("files", terms).encode(), digest_size=16)
 
 
-def _sign(signer: blake2b, subject_id: UUID) -> str:
-    signature = signer.copy()
+def _sign(keyed_hash: blake2b, subject_id: UUID) -> str:
+    signature = keyed_hash.copy()
     signature.update(subject_id.bytes)
     return signature.hexdigest()
