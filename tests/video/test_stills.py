@@ -23,7 +23,9 @@ def colour(image):
     return ImageStat.Stat(image).mean
 
 
-@pytest.mark.parametrize(("name", "keyframes"), [("a.mkv", 4), ("a.mp4", 999), ("a.ts", 4)])
+@pytest.mark.parametrize(
+    ("name", "keyframes"), [("a.mkv", 4), ("a.mp4", 999), ("a.ts", 4), ("a.ts", 28), ("a.ts", 999)]
+)
 def test_each_slice_has_a_still_of_its_own(tmp_path, name, keyframes):
     filters = "drawbox=c=red:t=fill,drawbox=c=lime:t=fill:enable='gte(t,6)'"
     path = clip(tmp_path / name, filters, f"-g {keyframes}")

@@ -19,6 +19,7 @@ from shelflist_media.errors import BadMediaError
 
 _MOST_PACKETS = 1_500  # Per seek: a minute of film, and far more than lies between keyframes.
 _MOST_PIXELS = 8_192 * 4_320
+_STEP_BACK_MS = 15_000  # Where a container has no index, a seek can miss the keyframe before.
 _SEEK_BEYOND_MS = 10_000  # Nearer than this, decoding on is cheaper than starting again.
 
 
@@ -50,9 +51,12 @@ class FrameSampler:
             with suppress(av.FFmpegError):
                 packets = self._from_keyframe(moment)
                 key = next(packets, None)
+                if key is None or self._packet_ms(key) - moment > tolerance_ms:
+                    packets = self._from_keyframe(moment - _STEP_BACK_MS)
+                    key = next(packets, None)
                 if key is None:
                     continue
-                if moment - self._ms(key.dts if key.pts is None else key.pts) > tolerance_ms:
+                if moment - self._packet_ms(key) > tolerance_ms:
                     yield from self._decode_on(chain([key], packets), moment, moments)
                 elif (key.pos, key.dts) != previous:
                     previous = key.pos, key.dts
@@ -83,6 +87,9 @@ class FrameSampler:
             for frame in self.film.codec_context.decode(packet):
                 if not frame.is_corrupt:
                     yield frame
+
+    def _packet_ms(self, packet: Packet[VideoStream]) -> float:
+        return self._ms(packet.dts if packet.pts is None else packet.pts)
 
     def _ms(self, timestamp: int | None) -> float:
         return ((timestamp or 0) - self._origin) * self._tick_ms
