@@ -13,10 +13,9 @@ ACTORS = ["Ina Rook", "INA ROOK", "Teo Marsk"]
 
 
 def random_nfo(dice, root):
-    cast = "".join(
-        f"<actor><name>{name}</name>{dice.choice(['', '<tmdbid>1</tmdbid>', '<tmdbid>2</tmdbid>'])}</actor>"
-        for name in dice.sample(ACTORS, 2)
-    )
+    ids = ["", "<tmdbid>1</tmdbid>", "<tmdbid>2</tmdbid>"]
+    names = dice.sample(ACTORS, 2)
+    cast = "".join(f"<actor><name>{name}</name>{dice.choice(ids)}</actor>" for name in names)
     return f"<{root}><title>Title {dice.randrange(3)}</title>{cast}</{root}>"
 
 

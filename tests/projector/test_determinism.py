@@ -14,8 +14,8 @@ from tests.projector.histories import live_through
 from tests.support.audio import write_audio
 from tests.support.videos import make_video
 
-# The planner's tables, and those that count commits.
-NOT_FROM_THE_LOG = {"gaps", "orders", "progress", "item_changes"}
+# The planner's tables, what counts commits, and words that include those of former titles.
+NOT_FROM_THE_LOG = {"gaps", "orders", "progress", "item_changes", "vocabulary"}
 
 
 @pytest.fixture

@@ -33,4 +33,4 @@ def test_titles_sort_naturally_without_articles_or_accents():
         "A Zebra",
         "霧",
     ]
-    assert sorted(reversed(titles), key=lambda title: sort_key(title).encode()) == titles
+    assert sorted(set(titles), key=lambda title: sort_key(title).encode()) == titles

@@ -64,7 +64,7 @@ CREATE INDEX ON items USING gin (people) WHERE live AND people <> '{}';
 CREATE INDEX titles ON items (library_id, unidentified)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
 
--- The commit that last changed an item, its files or their results.
+-- How far the two streams, added up, had got when an item, its files or their results last changed.
 CREATE TABLE item_changes (
     item_id uuid PRIMARY KEY,
     revision bigint NOT NULL

@@ -86,7 +86,9 @@ class Replica:
         try:
             async with self.db.connection.transaction():
                 self.progress = _after(before, stretch)
-                yield await apply(self.db, stretch.entries, self.progress.revision)
+                # Not the count of commits, which a power cut can set back under a player's cursor.
+                revision = stretch.position + stretch.answer_position
+                yield await apply(self.db, stretch.entries, revision)
                 if not await self.db.execute(SQL["advance"], before=before, after=self.progress):
                     raise OvertakenError
         except BaseException:

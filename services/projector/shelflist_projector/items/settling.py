@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 
 from shelflist_catalog.sql import load_sql
+from shelflist_catalog.words import searchable
 from shelflist_events.items import PERSON_TYPES, ItemType
 from shelflist_events.ordering import sort_key
 from shelflist_projector.batch import Batch
@@ -57,6 +58,7 @@ class _Row(msgspec.Struct, frozen=True, gc=False):
     sources: dict[str, str]
     translations: dict[str, Fields]
     unidentified: bool
+    words: str
 
 
 async def settle(batch: Batch) -> None:
@@ -123,4 +125,5 @@ def _row(draft: _Draft, live: bool) -> _Row:
         sources=merged.sources,
         translations=merged.translations,
         unidentified=draft.type in ("movie", "show") and not known,
+        words=searchable(description, merged.translations),
     )

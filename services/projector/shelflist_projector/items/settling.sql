@@ -34,25 +34,29 @@ WHERE named.id = ANY(%(ids)s::uuid[]);
 WITH written AS (
     INSERT INTO items (
         id, library_id, parent_id, added_at, number, disc, year, live, type, title, sort_key,
-        description, people, sources, translations, unidentified
+        description, people, sources, translations, unidentified, words
     )
     SELECT * FROM jsonb_to_recordset(%(items)s) AS item (
         id uuid, library_id uuid, parent_id uuid, added_at timestamptz, number double precision,
         disc integer, year integer, live boolean, type text, title text, sort_key text,
-        description jsonb, people uuid[], sources jsonb, translations jsonb, unidentified boolean
+        description jsonb, people uuid[], sources jsonb, translations jsonb, unidentified boolean,
+        words tsvector
     )
     ON CONFLICT (id) DO UPDATE
     SET (parent_id, added_at, number, disc, year, live, title, sort_key, description, people,
-         sources, translations, unidentified)
+         sources, translations, unidentified, words)
       = (excluded.parent_id, excluded.added_at, excluded.number, excluded.disc, excluded.year,
          excluded.live, excluded.title, excluded.sort_key, excluded.description, excluded.people,
-         excluded.sources, excluded.translations, excluded.unidentified)
+         excluded.sources, excluded.translations, excluded.unidentified, excluded.words)
     WHERE (items.parent_id, items.added_at, items.live, items.description, items.people,
            items.sources, items.translations)
         IS DISTINCT FROM
           (excluded.parent_id, excluded.added_at, excluded.live, excluded.description,
            excluded.people, excluded.sources, excluded.translations)
-    RETURNING id
+    RETURNING id, words
+), spelled AS (
+    INSERT INTO vocabulary SELECT DISTINCT unnest(tsvector_to_array(words)) FROM written
+    ON CONFLICT DO NOTHING
 )
 SELECT coalesce(json_agg(id), '[]') FROM written;
 
