@@ -161,8 +161,6 @@ async def test_a_missing_model_is_explained_and_fills_once_installed(
     assert await tracks() == [("en", HELLO)]
 
     (tessdata / "deu.traineddata").symlink_to(english)
-    await shelflist.stop("analyzer")
-    await shelflist.start("analyzer")
 
     async def both():
         return len(await tracks()) == 2
