@@ -126,7 +126,7 @@ def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf
         return bool(audio) and squashed(book.title) in titles
     shorter, longer = sorted((squashed(book.title), *titles), key=len)
     is_alike = shorter in longer or has_file(folder, "cover.jpg")
-    return names[0].number is None and bool(audio or book.year or is_alike)
+    return all(name.number is None for name in names) and bool(audio or book.year or is_alike)
 
 
 def _are_chapters(audio: list[File], book: BookName, shelf: Shelf) -> bool:

@@ -20,8 +20,10 @@ from shelflist_naming.seasons import find_season
 from shelflist_naming.titles import without_group, without_id_tags
 from shelflist_naming.words import after_name
 
-# Which of these three is the year, no name can tell.
-_SHORT_DATE = re.compile(rf"{WORD_START}[0-9]{{2}}([.-])[01][0-9]\1[0-3][0-9]{WORD_END}")
+# A day that no calendar has, or three numbers of which any may be the year.
+_UNREADABLE_DATE = re.compile(
+    rf"{WORD_START}(?:{YEAR}|[0-9]{{2}})([.-])[01][0-9]\1[0-3][0-9]{WORD_END}"
+)
 _EPISODE_FOLDER = re.compile(
     rf"{EPISODE_WORD}[ ._-]?(?P<episode>[0-9]{{1,4}}){WORD_END}", re.IGNORECASE
 )
@@ -64,7 +66,7 @@ def _numbered_as_its_show(name: str) -> Marker | None:
 def _marker_in(text: str) -> Marker | None:
     if marker := spelled_marker(text) or leading_number(text) or date_marker(text):
         return marker
-    text = _SHORT_DATE.sub("", text)
+    text = _UNREADABLE_DATE.sub("", text)
     found = find_season(text[: release.details_start(text)])
     if not found:
         return number_in(text)
@@ -72,7 +74,8 @@ def _marker_in(text: str) -> Marker | None:
     marker = number_in(text[end:])
     if marker and marker.season is None:
         return replace(marker, season=season, before=text[:start])
-    return marker or number_in(text[:start])
+    # In "Final Season - 08", the number is the episode's.
+    return marker or number_in(text if " - " in text[start:end] else text[:start])
 
 
 def role_as_extra(stem: str, show: str) -> Role | None:

@@ -1,5 +1,7 @@
 """Whether a folder of a movie library stands for one movie, and which."""
 
+import re
+
 from msgspec.structs import replace
 
 from shelflist_naming import extras, parts, release
@@ -9,6 +11,13 @@ from shelflist_naming.model import Folder
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title, read_title
 from shelflist_naming.words import after_name, composed, squashed
+
+_COLLECTION = re.compile(
+    r"\b(?:best.of|collection|trilogy|saga|anthology|box.?set|movies|films)\b"
+    rf"|{release.YEAR} ?[-–] ?{release.YEAR}"  # "Reed (1979-1997)"
+    rf"| {release.YEAR}$",  # "Oscars 2020"
+    re.IGNORECASE,
+)
 
 
 def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Title | None:
@@ -21,9 +30,7 @@ def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Tit
         {(squashed(title.text), title.year): title for title in named if title.year}.values()
     )
     if name.is_identified:
-        title = _unless_a_collection(
-            name, dated, ends_in_year=folder.name.endswith(f" {name.year}")
-        )
+        title = _unless_a_collection(name, dated, folder.name)
     elif len(dated) > 1 or (not is_marked and _groups_titles(folder)):
         title = None
     elif dated:
@@ -56,16 +63,17 @@ def _groups_titles(folder: Folder) -> bool:
     return any(not extras.role_of_folder(c.name) and holds(c, "video") for c in folder.folders)
 
 
-def _unless_a_collection(name: Title, dated: list[Title], ends_in_year: bool) -> Title | None:
-    """Return a folder's title, unless its year only dates a collection: "Oscars 2020"."""
+def _unless_a_collection(name: Title, dated: list[Title], folder_name: str) -> Title | None:
+    """Return a folder's title, unless its year only dates a collection.
+
+    A lone video does not overrule it: renaming the folder is how people correct a title.
+    """
     if not name.year:
         return replace(name, year=dated[0].year) if len(dated) == 1 else name
-    if not dated or any(title.is_spelled_as(name) for title in dated):
+    if not dated or name.provider_ids or any(title.is_spelled_as(name) for title in dated):
         return name
-    if len(dated) > 1 or is_shelf(name.text) or ends_in_year:
-        return name if name.provider_ids else None
-    # Countries release a movie under other titles, and up to a year apart.
-    return name if abs((dated[0].year or 0) - name.year) <= 1 or name.provider_ids else None
+    is_collection = len(dated) > 1 or is_shelf(name.text) or _COLLECTION.search(folder_name)
+    return None if is_collection else name
 
 
 def _dated_by_its_file(

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from shelflist_events.items import Role
 from shelflist_naming import extras, parts, release
 from shelflist_naming.features import Feature, edition_of, is_other_movie, read_features
 from shelflist_naming.files import files_below, files_of, has_file, holds
@@ -30,6 +31,12 @@ def place(layout: Layout, root: Folder) -> None:
     _MovieFolder(layout, root, "").place()
 
 
+def _role_in(folder: Folder, stem: str) -> Role | None:
+    role = extras.role_of_video(stem)
+    is_a_title = role == "extra" and folded(stem) == folded(folder.name)  # "Each-other"
+    return None if is_a_title else role
+
+
 class _MovieFolder:
     def __init__(
         self, layout: Layout, folder: Folder, prefix: str, movie: _Movie | None = None
@@ -37,7 +44,7 @@ class _MovieFolder:
         self._layout, self._folder, self._prefix = layout, folder, prefix
         self._name = read_title(composed(folder.name))
         self._files = files_of(folder, prefix)
-        videos = [(f, extras.role_of_video(f.stem)) for f in self._files if f.kind == "video"]
+        videos = [(f, _role_in(folder, f.stem)) for f in self._files if f.kind == "video"]
         self._extras = [(file, role) for file, role in videos if role]
         self._features = read_features([file for file, role in videos if not role])
         self._movie = movie or (self._own_movie() if prefix else None)

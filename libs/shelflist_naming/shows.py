@@ -110,7 +110,7 @@ class _Folder:
             part=part,
         )
         self._neighbours.add(file, placement)
-        if marker:
+        if marker and (marker.episodes or marker.date):
             self.by_marker.setdefault(self._identity(marker), placement)
 
     def _season_of(self, marker: Marker) -> int | None:

@@ -10,8 +10,8 @@ from shelflist_naming.words import squashed
 
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
-    r"(?:(?P<disc>[0-9]{1,2})[-.](?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])))?(?P<number>[0-9]{1,3})"
-    r"(?P<gap>$| ?[-–.)_~]+ ?| )",
+    r"(?:(?P<disc>[0-9]{1,2})[-.](?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])|(?<=-)[1-9] ))?"
+    r"(?P<number>[0-9]{1,3})(?P<gap>$| ?[-–.)_~]+ ?| )",
     # "[01] Title", "(01) Title", "#1 Title"
     r"(?:[(\[](?=[0-9]{1,3}[)\]])|#(?=0))(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
     # "CD2 - 05 - Title", "Disc 2 Track 5", "d2t05", "Track 05"
@@ -26,11 +26,11 @@ _NUMBER_FORMS = (
 )
 _NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBER_FORMS)
 _DISC_FIELD = re.compile(
-    r"^(?:(?:cd|dis[ck]) ?|0?(?=[1-9] - 0|[1-9] - \d\d - ))([0-9]{1,2}) - (?=[0-9]{2}\b)",
+    r"^(?:(?:cd|dis[ck]) ?|0?(?=[1-9] - 0|[1-9] - \d\d - ))([0-9]{1,2}) - (?=[0-9]{2}[ .])",
     re.IGNORECASE,
 )
 _NUMBER_OR_TITLE = re.compile(
-    r"(?:[a-h]-?)?[1-9][0-9]*(?: [^-–]|[a-z]|[-.][0-9]+$|-[0-9]{3})", re.IGNORECASE
+    r"(?:[a-h]-?)?[1-9][0-9]*(?: [^-–]|[a-z]|[-.][0-9]+$|-[0-9]{3}|-[0-9] )", re.IGNORECASE
 )
 _WIDE_NUMBER = re.compile(r"^(\d{1,3})[\s．.]+")
 _JOINS_ARTISTS = re.compile(

@@ -75,6 +75,8 @@ def spaced(text: str) -> str:
 
 def after_name(text: str, name: str) -> str | None:
     """Return what follows a name at the start of text, however either is punctuated."""
+    if name[-1:].isalnum() and text.startswith(name) and not text[len(name) :][:1].isalnum():
+        return text[len(name) :]
     wanted, seen = "".join(map(squashed, _WORD.findall(name))), ""
     for word in _WORD.finditer(text):
         seen += squashed(word[0])

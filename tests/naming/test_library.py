@@ -41,3 +41,8 @@ def test_a_folder_of_fifty_thousand_files_is_placed():
     endings = (".mkv", ".nfo", ".en.srt", "-poster.jpg")
     paths = [f"All/Film {n} (1999){ending}" for n in range(12_500) for ending in endings]
     assert len({row["key"] for row in rows("movies", paths).values()}) == 12_500
+
+
+def test_a_suffix_that_its_folder_shares_is_part_of_the_title():
+    (row,) = rows("movies", ["Each-other/Each-other.mkv"]).values()
+    assert (row["role"], row["title"]) == ("feature", "Each-other")
