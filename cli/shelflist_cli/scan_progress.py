@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Set
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from uuid import UUID
 
 from shelflist_catalog.work import count_gaps
@@ -12,6 +12,7 @@ from shelflist_cli.terminal import say
 from shelflist_events.registry import jobs_through
 from shelflist_events.work import Stage
 from shelflist_runtime.context import Context
+from shelflist_runtime.tasks import stop_tasks
 
 
 @asynccontextmanager
@@ -23,9 +24,7 @@ async def showing_progress(
     try:
         yield
     finally:
-        showing.cancel()
-        with suppress(asyncio.CancelledError):
-            await showing
+        await stop_tasks(showing)
 
 
 async def _left(context: Context, library_ids: Set[UUID], stage: Stage) -> Counter[str]:

@@ -10,6 +10,7 @@ import structlog
 from shelflist_runtime.context import Context, connect
 from shelflist_runtime.errors import ShelflistError
 from shelflist_runtime.settings import Settings
+from shelflist_runtime.tasks import stop_tasks
 
 Service = Callable[[Context], Awaitable[None]]
 
@@ -31,12 +32,13 @@ async def host(settings: Settings, services: Mapping[str, Service]) -> None:
 
 
 async def run_services(context: Context, services: Mapping[str, Service]) -> None:
+    tasks = [asyncio.create_task(_keep_running(context, *service)) for service in services.items()]
     try:
-        async with asyncio.TaskGroup() as group:
-            for name, service in services.items():
-                group.create_task(_keep_running(context, name, service))
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+        done, _running = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in done:
+            task.result()
+    finally:
+        await stop_tasks(*tasks)
 
 
 async def _keep_running(context: Context, name: str, service: Service) -> None:

@@ -9,6 +9,7 @@ from shelflist_catalog.libraries import Library, read_libraries
 from shelflist_events.subjects import LIBRARIES_CHANGED
 from shelflist_events.work import ANY_SCOPE, Job, node_scope
 from shelflist_runtime.context import Context
+from shelflist_runtime.tasks import stop_tasks
 
 Handlers = dict[Job[Any], Handler[Any]]
 
@@ -30,8 +31,7 @@ async def serve_jobs(context: Context, handlers: Handlers) -> None:
             wanted = {
                 (job, scope) for job in handlers for scope in _scopes(job, libraries, context.node)
             }
-            for gone in running.keys() - wanted:
-                running.pop(gone).cancel()
+            await stop_tasks(*map(running.pop, running.keys() - wanted))
             for job, scope in wanted - running.keys():
                 worker = Worker(context.bus, job, scope, handlers[job])
                 running[job, scope] = workers.create_task(worker.run())

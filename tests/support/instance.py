@@ -20,6 +20,7 @@ from shelflist_events.subjects import FACTS
 from shelflist_projector.decoding import decode
 from shelflist_runtime.context import connect
 from shelflist_runtime.host import run_services
+from shelflist_runtime.tasks import stop_tasks
 
 
 def lay_out(root, files):
@@ -77,11 +78,10 @@ class Instance:
 
     async def stop(self, *names):
         tasks = [self.services.pop(name) for name in names]
-        for task in tasks:
-            task.cancel()
+        await stop_tasks(*tasks)
         for task in tasks:
             with suppress(asyncio.CancelledError):
-                await task
+                task.result()
 
     async def scan(self, until="listed", *, folder=None, accept_removals=False, **roots):
         """Add the roots, given as `movies=path`, and scan every library. Return the runs."""

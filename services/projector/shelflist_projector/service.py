@@ -13,6 +13,7 @@ from shelflist_projector.recovery import ensure_sound_catalog, prepare_kept_sche
 from shelflist_projector.replica import OvertakenError
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import HaltError
+from shelflist_runtime.tasks import stop_tasks
 
 AUDIT_EVERY_S = 5.0
 
@@ -48,9 +49,7 @@ async def _lead_one_generation(context: Context, db: Database, appends: Notices)
         done, _running = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop_tasks(*tasks)
 
 
 async def _follow(

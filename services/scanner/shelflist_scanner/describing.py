@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from hashlib import blake2b
 from typing import Any
 from uuid import UUID
 
 from msgspec.structs import replace
 
-from shelflist_events.items import Description, item_key_id
+from shelflist_events.items import Description
 from shelflist_events.text import clean_name, encode_path
 from shelflist_events.walks import Layer, ListedFile, NamedItem
 from shelflist_media.errors import BadMediaError
@@ -54,8 +55,7 @@ class Describer:
     def _record(self, found: Found) -> ListedFile:
         placement, entry = found.placement, found.entry
         return ListedFile(
-            # A second attempt at the same run mints the same ids.
-            id=found.known.id if found.known else item_key_id(self._run_id, found.path),
+            id=found.known.id if found.known else _mint_id(self._run_id, found.path),
             path=found.path,
             size=entry.size,
             mtime_ns=entry.mtime_ns,
@@ -124,6 +124,16 @@ class Describer:
             parent = self._name(item.parent) if item.parent else None
             self.items[item.key] = NamedItem(item.key, item.type, item.description, parent)
         return item.key
+
+
+def _mint_id(run_id: UUID, path: str) -> UUID:
+    """A second attempt at a run mints the same ids.
+
+    Those of one folder sort together, so that work, which goes by id, stays in one place.
+    """
+    folder = blake2b(path.rpartition("/")[0].encode(), digest_size=4, salt=run_id.bytes)
+    file = blake2b(path.encode(), digest_size=12, salt=run_id.bytes)
+    return UUID(bytes=folder.digest() + file.digest(), version=5)
 
 
 def _is_nfo(placement: Placement) -> bool:
