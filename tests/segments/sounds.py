@@ -34,7 +34,7 @@ def talk(seed, seconds, longest_pause=1.5):
     while at < len(out):
         time = np.arange(round(rng.uniform(0.8, 2.5) * RATE), dtype=np.float32) / RATE
         pitch = rng.uniform(100, 220) + 30 * np.sin(rng.uniform(3, 9) * time)
-        sawtooth = np.cumsum(pitch / RATE) % 1 - 0.5
+        sawtooth = np.modf(np.cumsum(pitch / RATE))[0] - 0.5
         phrase = sawtooth * (0.6 + 0.4 * np.sin(rng.uniform(15, 30) * time)) * 0.45
         out[at : at + len(time)] += phrase[: len(out) - at]
         at += len(time) + round(rng.uniform(0.05, longest_pause) * RATE)

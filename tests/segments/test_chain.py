@@ -211,6 +211,20 @@ async def test_lost_and_damaged_fingerprints_are_made_again(shelflist, shows, ma
     assert await decodes(shelflist) == [1, 2, 2]
 
 
+async def test_results_of_an_older_version_are_redone(shelflist, shows, masters):
+    deliver(masters, shows, 1, 2)
+    await shelflist.scan("analyzed", shows=shows)
+    age = "UPDATE results SET input_key = '0' || substr(input_key, 2) WHERE job = %(job)s"
+    for job, times in (("segments", 1), ("fingerprint", 2)):
+        async with shelflist.context.catalog.connection() as db:
+            await db.execute(age, job=job)
+        await fill_gaps(shelflist.context, await shelflist.libraries())
+        await settled(shelflist)
+        assert not await shelflist.query("SELECT * FROM results WHERE starts_with(input_key, '0:')")
+        assert await decodes(shelflist) == [times] * 2
+        await assert_all_found(shelflist, (1, 2))
+
+
 async def test_chapters_and_marks_are_evidence_with_their_source(shelflist, shows, tmp_path):
     chapter = "[CHAPTER]\nTIMEBASE=1/1\nSTART=5\nEND=25\ntitle=Opening\n"
     lay_out(shows, {

@@ -10,7 +10,7 @@ from av.stream import Discard
 from shelflist_segments.fingerprint import RATE, Pcm
 
 _RUN_UP_SECONDS = 0.5  # A decoder needs a few packets to find its feet.
-_BATCH_SECONDS = 4
+_BATCH_SECONDS = 1
 _CLOCK_SLACK_SECONDS = 0.05
 _MAX_BAD_PACKETS = 500
 # A short filter is twice as fast, and its aliases are the same in every episode.

@@ -1,5 +1,7 @@
 """The `fingerprint` job's work on one file. It runs in a child process."""
 
+import gc
+
 import av
 from av.container import InputContainer
 
@@ -14,6 +16,7 @@ from shelflist_segments.fingerprint import Frames, fingerprint, samples_in
 
 def fingerprint_file(location: str, spec: FingerprintSpec, cache: Cache) -> list[Excerpt]:
     """Return the requested excerpts, decoding only those that this node does not have yet."""
+    gc.collect()  # The last file's resamplers are cycles, which hold megabytes that gc cannot see.
     request = spec.request
     earlier = spec.earlier if is_about(spec.earlier_key, request.audio) else None
     kept = {each.span: each for each in earlier or () if is_intact(cache, each)}
