@@ -24,8 +24,8 @@ class DocumentsRead(Results, frozen=True, kw_only=True, tag="documents_read.v1")
     outcomes: Sequence[Outcome[DocumentProbe]]
 
 
-DOCUMENT = Job(
-    name="document",
+DOCUMENTS = Job(
+    name="documents",
     version=1,
     stage="probed",
     spec=DocumentSpec,

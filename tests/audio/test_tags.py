@@ -130,6 +130,22 @@ def test_older_id3_versions_are_read(probe):
     assert (first.title, first.year, first.number) == ("Ebb", 1987, 4)
 
 
+def test_a_damaged_id3_tag_does_not_cost_the_audio(probe):
+    whole = with_id3(tone("mp3"), id3.TIT2(text="Ebb"))
+    found = probe("a.mp3", whole[:5] + b"\1" + whole[6:])
+    assert (found.description.title, found.stream.codec) == ("Ebb", "mp3")
+
+
+def test_a_wav_with_64_bit_sizes_is_read(probe):
+    assert probe("a.wav", tone("wav", "-rf64", "always")).duration_ms == 1000
+
+
+def test_a_rippers_placeholders_let_the_path_through(tmp_path):
+    album = "Unknown Album (3/4/2009 10:02:11)"
+    path = write_audio(tmp_path / "a.wma", artist="Unknown Artist", album=album, title="Unknown")
+    assert probe_audio(path, "track").description == Description(title="Unknown")
+
+
 def test_a_nul_in_a_tag_is_cleaned(tmp_path):
     path = write_audio(tmp_path / "a.flac", title="Low\0 Water\x1b", artist="\0", album=" ")
     assert probe_audio(path, "track").description == Description(title="Low Water")
@@ -187,7 +203,8 @@ def test_a_disc_is_taken_out_of_the_album_tag(album, expected):
 
 
 @pytest.mark.parametrize(
-    ("text", "number"), [("03", 3), ("3 / 12", 3), ("3 of 12", 3), ("A1", None), ("9" * 30, None)]
+    ("text", "number"),
+    [("03", 3), ("3 / 12", 3), ("3 of 12", 3), ("0", None), ("A1", None), ("9" * 30, None)],
 )
 def test_track_numbers(text, number):
     assert describe_track(fields(tracknumber=text)).number == number

@@ -84,13 +84,14 @@ def _first(fields: Fields, field: str) -> str | None:
 
 
 def _position(fields: Fields, field: str) -> int | None:
+    """Taggers write 0 for "none"."""
     found = field in fields and _POSITION.fullmatch(fields[field][0])
-    return int(found[1]) if found else None
+    return (int(found[1]) or None) if found else None
 
 
 def _album_and_disc(fields: Fields) -> tuple[str | None, int | None]:
     """Rippers name each disc "Album (Disc 2)", yet the discs are one album."""
-    album, disc = _first(fields, "album"), _position(fields, "discnumber") or None
+    album, disc = _first(fields, "album"), _position(fields, "discnumber")
     if album and (found := _DISC_SUFFIX.fullmatch(album)):
         return found["album"], int(found["disc"])
     return album, disc

@@ -1,5 +1,6 @@
 """Every tag format's fields under one set of names."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -51,6 +52,8 @@ _OTHER_NAMES = {
 }  # fmt: skip
 _FIELDS = {name: field for field, others in _OTHER_NAMES.items() for name in (field, *others)}
 _PROSE = ("description", "synopsis")
+# What rippers write when a disc is not in their database. The path knows better.
+_PLACEHOLDER = re.compile(r"unknown (?:artist|album|genre)(?: \(.*\))?", re.IGNORECASE)
 
 
 def _frames_to_parse() -> dict[str, Any]:
@@ -82,14 +85,17 @@ def collect_fields(entries: Iterable[tuple[str, Iterable[object]]]) -> Fields:
     fields: Fields = {}
     for name, values in entries:
         if field := _FIELDS.get(name.lower()):
-            clean = clean_prose if field in _PROSE else clean_name
             for value in values:
-                text = clean(
-                    value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-                )
+                text = _text(value, is_prose=field in _PROSE)
                 if text and len(fields.setdefault(field, [])) < MAX_LIST_ENTRIES:
                     fields[field].append(text)
     return fields
+
+
+def _text(value: object, *, is_prose: bool) -> str:
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    text = clean_prose(text) if is_prose else clean_name(text)
+    return "" if _PLACEHOLDER.fullmatch(text) else text
 
 
 def _id3_entries(tags: Any) -> _Entries:

@@ -41,6 +41,8 @@ def open_audio(file: BinaryIO, frames: dict[str, Any] | None = None) -> Audio | 
     if head[4:8] == b"ftyp":
         _check_atoms(file)
     file.seek(0)
+    if head.startswith((b"RF64", b"BW64")):  # A WAV of over 4 GB.
+        return None
     if head.startswith(b"fLaC"):
         return flac.FLAC(file)
     if head[4:8] == b"ftyp":

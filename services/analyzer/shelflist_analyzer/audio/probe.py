@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mutagen import aiff, mp4, wave
+from mutagen import aiff, id3, mp4, wave
 
 from shelflist_analyzer.audio.chapters import Mark, chapter_marks, to_chapters
 from shelflist_analyzer.audio.credits import is_compilation
@@ -57,7 +57,11 @@ def probe_audio(path: Path, role: AudioRole) -> AudioProbe:
 
 def _read(path: Path, role: AudioRole) -> _Contents:
     with path.open("rb") as file:
-        audio, size = open_audio(file, WANTED_FRAMES), os.fstat(file.fileno()).st_size
+        size = os.fstat(file.fileno()).st_size
+        try:
+            audio = open_audio(file, WANTED_FRAMES)
+        except id3.error:  # The audio behind a damaged tag still plays.
+            audio = None
     if audio is None and (demuxed := _demux(path)):
         return demuxed
     # A frame or two of MP3 turn up in any noise.
