@@ -52,8 +52,8 @@ BLURHASH = Job(
     about=("image",),
 )
 # An artifact's subject id is its hash, and its location is its name in the cache.
-CACHED_BLURHASH = Job(
-    name="cached_blurhash",
+CACHE_BLURHASH = Job(
+    name="cache_blurhash",
     version=BLURHASH.version,
     stage="analyzed",
     spec=FileSpec,

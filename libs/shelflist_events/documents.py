@@ -24,8 +24,8 @@ class DocumentsRead(Results, frozen=True, kw_only=True, tag="documents_read.v1")
     outcomes: Sequence[Outcome[DocumentProbe]]
 
 
-DOCUMENTS = Job(
-    name="documents",
+DOCUMENT = Job(
+    name="document",
     version=1,
     stage="probed",
     spec=DocumentSpec,

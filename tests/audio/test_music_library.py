@@ -12,7 +12,7 @@ LIVE_ITEMS = "SELECT * FROM items WHERE live ORDER BY id"
 COVERS = """
     SELECT title, artifact, value ->> 'width' AS width
     FROM artwork JOIN items ON items.id = item_id
-    JOIN results ON (subject_id, job) = (image_id, 'cached_blurhash')
+    JOIN results ON (subject_id, job) = (image_id, 'cache_blurhash')
     WHERE live ORDER BY title
 """
 

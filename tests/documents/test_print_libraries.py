@@ -8,7 +8,7 @@ from tests.support.instance import lay_out
 
 COVERED = """
     SELECT title FROM artwork JOIN items ON items.id = item_id
-    JOIN results ON (subject_id, job) = (image_id, 'cached_blurhash')
+    JOIN results ON (subject_id, job) = (image_id, 'cache_blurhash')
     WHERE value ? 'blurhash' ORDER BY title
 """
 

@@ -1,8 +1,8 @@
 """The handlers of the jobs on music, books, comics and pictures."""
 
-from shelflist_events.artwork import BLURHASH, CACHED_BLURHASH, COVER
+from shelflist_events.artwork import BLURHASH, CACHE_BLURHASH, COVER
 from shelflist_events.audio import TAGS
-from shelflist_events.documents import DOCUMENTS
+from shelflist_events.documents import DOCUMENT
 from shelflist_media.sandbox import Sandbox
 from shelflist_runtime.context import Context
 from shelflist_runtime.file_jobs import each_file
@@ -18,10 +18,10 @@ async def audio_and_print_handlers(context: Context, prompt: Sandbox, later: San
     hashing = "shelflist_analyzer.images.hashing"
     return {
         TAGS: each_file(TAGS, "shelflist_analyzer.audio.probe:handle", prompt, limit_s),
-        DOCUMENTS: each_file(
-            DOCUMENTS, "shelflist_analyzer.documents.probe:handle", prompt, longer_s
+        DOCUMENT: each_file(
+            DOCUMENT, "shelflist_analyzer.documents.probe:handle", prompt, longer_s
         ),
         COVER: each_file(COVER, "shelflist_analyzer.images.covers:handle", later, longer_s),
         BLURHASH: each_file(BLURHASH, f"{hashing}:handle_file", later, longer_s),
-        CACHED_BLURHASH: each_file(CACHED_BLURHASH, f"{hashing}:handle_artifact", later, longer_s),
+        CACHE_BLURHASH: each_file(CACHE_BLURHASH, f"{hashing}:handle_artifact", later, longer_s),
     }

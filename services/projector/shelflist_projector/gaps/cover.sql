@@ -15,7 +15,7 @@ CROSS JOIN LATERAL (
     FROM live_files file
     LEFT JOIN LATERAL (
         SELECT value -> 'has_cover' AS has_cover FROM results
-        WHERE subject_id = file.id AND job = CASE file.kind WHEN 'audio' THEN 'tags' ELSE 'documents' END
+        WHERE subject_id = file.id AND job = CASE file.kind WHEN 'audio' THEN 'tags' ELSE 'document' END
     ) probe ON true
     WHERE file.item_id = ANY(item.id || ARRAY(SELECT id FROM items WHERE parent_id = item.id))
       AND file.kind IN ('audio', 'document')
