@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from shelflist_events.items import LibraryType
-from shelflist_naming import extras
+from shelflist_naming import extras, parts
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Placement
 from shelflist_naming.sidecars import is_sidecar_folder_name
@@ -29,3 +29,11 @@ def serves_loose_files(
         return False
     holds_extras = extras.role_of_folder(folder_name) and not extras.may_group_titles(folder_name)
     return is_sidecar_folder_name(folder_name) or bool(library_type == "movies" and holds_extras)
+
+
+def needs_its_neighbours(folder_name: str) -> bool:
+    """Tell whether a folder holds only a part of a title, or what accompanies one."""
+    is_part = parts.is_disc_structure(folder_name) or parts.disc_of_folder(folder_name) is not None
+    return (
+        is_part or is_sidecar_folder_name(folder_name) or bool(extras.role_of_folder(folder_name))
+    )

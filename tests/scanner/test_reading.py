@@ -243,6 +243,19 @@ async def test_a_scan_of_a_new_season_finds_its_show(shelflist, tmp_path):
     assert (await shelflist.rows())["wotw/Season 1/S01E01.mkv"]["series"] == "Wardens"
 
 
+async def test_a_scan_of_an_extras_folder_sees_the_film_beside_it(shelflist, tmp_path):
+    root = lay_out(tmp_path / "Movies", ["Drama/Gale (2001)/CD1/a.avi"])
+    await shelflist.scan(movies=root)
+    lay_out(root, ["Drama/Gale (2001)/Other/Set.mkv"])
+
+    await shelflist.scan(folder=root / "Drama/Gale (2001)/Other")
+
+    assert [(row["title"], row["role"]) for row in await shelflist.export()] == [
+        ("Gale", "feature"),
+        ("Gale", "extra"),
+    ]
+
+
 async def skips(shelflist):
     found = await shelflist.query("SELECT jsonb_array_elements(skipped) AS skip FROM trees")
     return {row["skip"]["path"]: row["skip"]["reason"] for row in found}

@@ -10,6 +10,8 @@ import structlog
 from shelflist_catalog.database import Database
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Answer, Fact, KeptFact
+from shelflist_events.conditions import ConditionChanged
+from shelflist_events.departures import LibraryDeparted, RowsSwept
 from shelflist_events.libraries import LibraryDeclared
 from shelflist_events.text import clean_name
 from shelflist_events.work import Results
@@ -103,11 +105,13 @@ async def _project(batch: Batch, messages: Sequence[Fact | Answer]) -> None:
 
 
 def _counts(message: Fact | Answer, states: dict[UUID, str]) -> bool:
-    """Facts for a library that has departed, or was never declared, are ignored."""
+    """Facts for an unknown or departed library are ignored, as are late ones for one departing."""
     if isinstance(message, Answer) or message.library_id is None:
         return True
     unknown = "active" if isinstance(message, LibraryDeclared) else "departed"
-    return states.get(message.library_id, unknown) != "departed"
+    state = states.get(message.library_id, unknown)
+    is_leaving = isinstance(message, RowsSwept | LibraryDeparted | ConditionChanged)
+    return state == "active" or (state == "departing" and is_leaving)
 
 
 async def _apply_what_is_valid(batch: Batch, entry: Entry, message: Fact | Answer) -> None:

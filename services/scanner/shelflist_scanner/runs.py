@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import AsyncIterator
+from itertools import takewhile
 
 import structlog
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from shelflist_events.base import Fact, Outcome
 from shelflist_events.text import decode_path
 from shelflist_events.walks import WalkReport, WalksFinished, WalkSpec
 from shelflist_events.work import Order
-from shelflist_naming.library import serves_loose_files
+from shelflist_naming.library import needs_its_neighbours
 from shelflist_runtime.context import Context
 from shelflist_scanner import guards
 from shelflist_scanner.crew import Crew, StalledError
@@ -53,12 +54,12 @@ async def _folder_to_walk(crew: Crew, spec: WalkSpec) -> str:
     if not (folder := spec.folder):
         return ""
     (is_file,) = (await crew.map(os.path.isfile, [decode_path(f"{spec.root}/{folder}")])).values()
-    if is_file:
-        folder = posixpath.dirname(folder)
-    if posixpath.basename(folder) == LEDGER_FOLDER:
-        folder = posixpath.dirname(folder)
-    top = decode_path(folder.partition("/")[0])
-    return "" if top and serves_loose_files(spec.library_type, top, ["any"]) else folder
+    names = (posixpath.dirname(folder) if is_file else folder).split("/")
+    return "/".join(takewhile(_stands_alone, names))
+
+
+def _stands_alone(name: str) -> bool:
+    return name != LEDGER_FOLDER and not needs_its_neighbours(decode_path(name))
 
 
 def _log(spec: WalkSpec, report: WalkReport) -> None:
