@@ -28,18 +28,22 @@ PIPELINE: Hosts = [["projector"], ["scanner", "analyzer", "segments", "enricher"
 def in_session(
     arguments: argparse.Namespace, hosts: Hosts, work: Callable[[Context], Awaitable[T]]
 ) -> T:
+    """Do the work once there is a catalog; without hosts, once the servers answer."""
     settings = load_settings(arguments.data)
     quietly = host_command("warning", "--no-watch")
     with use_instance(
         settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
     ) as servers:
-        return connected(with_servers(settings, servers), work)
+        return connected(with_servers(settings, servers), work, needs_catalog=bool(hosts))
 
 
-def connected(settings: Settings, work: Callable[[Context], Awaitable[T]]) -> T:
+def connected(
+    settings: Settings, work: Callable[[Context], Awaitable[T]], *, needs_catalog: bool = True
+) -> T:
     async def main() -> T:
         async with connect(settings) as context:
-            await context.catalog_built()
+            if needs_catalog:
+                await context.catalog_built()
             return await work(context)
 
     try:
