@@ -3,19 +3,14 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from uuid import UUID
-
-from nats.js.errors import APIError
 
 from shelflist_actions.registration import Root, configured_roots, register
 from shelflist_actions.roots import Owned, check_new_root
 from shelflist_actions.scans import choose_libraries
-from shelflist_catalog.departures import OpenOrder
 from shelflist_catalog.libraries import Directory, Library, read_libraries, sample_files
-from shelflist_events.departures import LibraryRemoved, OrderWithdrawn
+from shelflist_events.departures import LibraryRemoved
 from shelflist_events.libraries import DirectoryDeclared
-from shelflist_events.subjects import WORK
 from shelflist_events.text import decode_path, encode_path
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
@@ -75,16 +70,6 @@ async def remove_library(context: Context, library_id: UUID) -> None:
     library = choose_library(await read_libraries(context.catalog), str(library_id))
     if library.state == "active":
         await context.record(LibraryRemoved(library_id=library.id))
-
-
-async def withdraw_orders(context: Context, orders: Sequence[OpenOrder]) -> None:
-    """Take a departing library's orders out of WORK, and close them."""
-    for position in filter(None, (order.sent_as for order in orders)):
-        with suppress(APIError):  # A worker has just finished it.
-            await context.bus.js.delete_msg(WORK, position)
-    await context.record(
-        *(OrderWithdrawn(library_id=order.library_id, closes=order.id) for order in orders)
-    )
 
 
 def is_configured(settings: Settings, directory: Directory) -> bool:

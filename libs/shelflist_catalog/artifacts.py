@@ -1,0 +1,23 @@
+"""Which cached files the catalog refers to."""
+
+from datetime import datetime
+
+from shelflist_catalog.database import Queries
+from shelflist_catalog.sql import load_sql
+
+SQL = load_sql(__file__)
+
+
+async def wanted_artifacts(catalog: Queries, swept_after: datetime) -> set[str]:
+    """Return those of any node, less those of files that were swept before that time."""
+    return await catalog.value(set[str], SQL["wanted"], swept_after=swept_after)
+
+
+async def promised_artifacts(catalog: Queries, node: str) -> list[str]:
+    """Return those that finished work left on a node, and that are not yet known to be lost."""
+    return await catalog.value(list[str], SQL["promised"], node=node)
+
+
+async def withdrawn_artifacts(catalog: Queries, node: str) -> set[str]:
+    """Return the pictures that a node may no longer keep."""
+    return await catalog.value(set[str], SQL["withdrawn"], node=node)

@@ -1,0 +1,1 @@
+"""Schedules, departures and the upkeep of the cache."""

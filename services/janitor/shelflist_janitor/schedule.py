@@ -1,0 +1,71 @@
+"""Starting each library's scheduled walks."""
+
+import math
+import time
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import uuid5
+
+from cronsim import CronSim
+
+from shelflist_catalog.libraries import Library, read_libraries
+from shelflist_events.edits import GapsRecounted
+from shelflist_events.subjects import LIBRARIES_CHANGED
+from shelflist_events.walks import ScanStarted
+from shelflist_runtime.context import Context
+
+_LOOK_EVERY_S = 60  # In case a notice is lost, or the clock is set.
+_RECOUNT_SCHEDULE = "0 12 * * *"
+_WEEK_S = 7 * 24 * 3600
+
+
+async def keep_schedules(context: Context) -> None:
+    """Turns that passed before the start are not made up for."""
+    looked = time.time()
+    async with context.bus.notices(LIBRARIES_CHANGED) as changes:
+        while True:
+            libraries, now = await read_libraries(context.catalog), time.time()
+            if due := [*scans_due(libraries, looked, now), *recounts_due(libraries, looked, now)]:
+                await context.bus.append(*due)
+            looked = now
+            turns = (next_turn(library.options.schedule, now) - now for library in libraries)
+            await changes.wait(min([_LOOK_EVERY_S, *turns]))
+
+
+def scans_due(libraries: Sequence[Library], since: float, now: float) -> list[ScanStarted]:
+    """A run's id follows from its turn, so a second janitor only repeats the same fact."""
+    return [
+        ScanStarted(
+            id=uuid5(directory.id, f"turn {turn:.0f}"),
+            library_id=library.id,
+            directory_id=directory.id,
+            trigger="schedule",
+        )
+        for library in libraries
+        if library.state == "active" and (turn := next_turn(library.options.schedule, since)) <= now
+        for directory in library.directories
+        if not directory.walking
+    ]
+
+
+def recounts_due(libraries: Sequence[Library], since: float, now: float) -> list[GapsRecounted]:
+    """Provider data is renewed after walks, so a library that is seldom walked is asked daily."""
+    turn = next_turn(_RECOUNT_SCHEDULE, since)
+    return [
+        GapsRecounted(id=uuid5(library.id, f"recount {turn:.0f}"), library_id=library.id)
+        for library in libraries
+        if turn <= now
+        and library.state == "active"
+        and next_turn(library.options.schedule, since) > now + _WEEK_S
+    ]
+
+
+def next_turn(schedule: str, after: float) -> float:
+    """Count on the local wall clock, so that a change to or from summer time doubles no turn."""
+    wall_clock = datetime.fromtimestamp(after)  # noqa: DTZ006
+    turns = (
+        (turn.replace(fold=0).timestamp() for turn in CronSim(schedule, wall_clock))
+        if schedule
+        else ()
+    )
+    return next((turn for turn in turns if turn > after), math.inf)

@@ -1,0 +1,51 @@
+"""The janitor as a service."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from shelflist_actions.cache import sweep_cache, tidy_cache
+from shelflist_actions.lost_artifacts import CacheAudit
+from shelflist_actions.queues import drop_departed_queues
+from shelflist_janitor.departures import see_off_libraries
+from shelflist_janitor.schedule import keep_schedules
+from shelflist_runtime.context import Context
+from shelflist_runtime.errors import ShelflistError
+
+FIRST_CHORES_AFTER_S = 3.0
+
+_QUARTER_HOUR_S = 15 * 60
+_DAY_S = 24 * 3600
+
+log = structlog.get_logger()
+
+
+async def run(context: Context) -> None:
+    await context.catalog_built()
+
+    async def sweep() -> None:
+        delete = context.settings.cache_sweep_deletes
+        freed = await sweep_cache(context, delete=delete)
+        if freed.files:
+            log.info("cache swept", dry_run=not delete, files=freed.files, bytes=freed.size)
+
+    async with asyncio.TaskGroup() as duties:
+        duties.create_task(keep_schedules(context))
+        duties.create_task(see_off_libraries(context))
+        duties.create_task(_every(_QUARTER_HOUR_S, lambda: tidy_cache(context)))
+        duties.create_task(_every(_QUARTER_HOUR_S, lambda: drop_departed_queues(context)))
+        duties.create_task(_every(_DAY_S, lambda: CacheAudit(context).run()))
+        duties.create_task(_every(_DAY_S, sweep))
+
+
+async def _every(period_s: float, chore: Callable[[], Awaitable[None]]) -> None:
+    pause_s = FIRST_CHORES_AFTER_S
+    while True:
+        await asyncio.sleep(pause_s)
+        try:
+            await chore()
+            pause_s = period_s
+        except (ShelflistError, OSError) as error:
+            log.warning("chore put off", cause=str(error))
+            pause_s = _QUARTER_HOUR_S

@@ -1,0 +1,1 @@
+"""Scans that start because files changed."""
