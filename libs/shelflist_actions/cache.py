@@ -60,7 +60,8 @@ async def tidy_cache(context: Context) -> None:
 
 async def _require_current_catalog(context: Context) -> None:
     try:
-        await asyncio.wait_for(context.caught_up(), CATCH_UP_PATIENCE_S)
+        async with asyncio.timeout(CATCH_UP_PATIENCE_S):
+            await context.caught_up()
     except TimeoutError:
         raise ShelflistError(
             "The catalog is behind the log, so it cannot say which cached files are unused. "

@@ -75,6 +75,8 @@ async def _sweep(
     batch: Batch, references: Sequence[_Reference], library_id: UUID | None, ids: Set[UUID]
 ) -> None:
     await batch.db.execute(SQL["note_swept"], library_id=library_id, ids=ids)
+    await batch.db.execute(SQL["withdraw_downloads"], ids=ids)
+    batch.redescribed |= await batch.db.value(set[UUID], SQL["shared_people"], ids=ids)
     for it in references:
         if it.indexed:
             await batch.db.execute(it.statement("delete"), ids=ids)

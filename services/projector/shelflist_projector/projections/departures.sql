@@ -27,6 +27,21 @@ SELECT to_json(ARRAY(SELECT id FROM {table} WHERE library_id = %(library_id)s));
 -- name: note_swept
 INSERT INTO swept_ids SELECT unnest(%(ids)s::uuid[]), %(library_id)s ON CONFLICT DO NOTHING;
 
+-- name: withdraw_downloads
+-- Nothing will renew a provider's pictures, so they may not stay in the cache.
+INSERT INTO withdrawn_artifacts
+SELECT node, artifact FROM artwork
+WHERE item_id = ANY(%(ids)s::uuid[]) AND source NOT IN ('embedded', 'still')
+ON CONFLICT DO NOTHING;
+
+-- name: shared_people
+-- They belong to no library, and may be losing their last credit.
+SELECT to_json(ARRAY(
+    SELECT id FROM named_items
+    WHERE library_id IS NULL
+      AND id = ANY(ARRAY(SELECT unnest(people) FROM items WHERE id = ANY(%(ids)s::uuid[])))
+));
+
 -- name: delete
 DELETE FROM {table} WHERE {column} = ANY(%(ids)s::uuid[]);
 

@@ -8,6 +8,7 @@ from shelflist_events.base import Fact
 from shelflist_events.walks import FilesListed, WalkSpec
 from shelflist_events.work import Order
 from shelflist_runtime.context import Context
+from shelflist_runtime.tasks import stop_tasks
 from shelflist_runtime.workers import follow_libraries
 from shelflist_scanner.watching.lookout import Lookout
 
@@ -27,8 +28,7 @@ class Lookouts:
                     for directory in library.directories
                     if library.state == "active" and directory.node == self._context.node
                 }
-                for gone in running.keys() - wanted:
-                    running.pop(gone).cancel()
+                await stop_tasks(*map(running.pop, running.keys() - wanted))
                 for post in wanted - running.keys():
                     library_id, directory_id, root, watch = post
                     lookout = self._lookout(library_id, directory_id)
