@@ -9,7 +9,7 @@ SQL = load_sql(__file__)
 
 
 async def wanted_artifacts(catalog: Queries, swept_after: datetime) -> set[str]:
-    """Return those of any node, less those of files that were swept before that time."""
+    """Return those of any node, less those of media that was swept before that time."""
     return await catalog.value(set[str], SQL["wanted"], swept_after=swept_after)
 
 

@@ -1,4 +1,9 @@
 -- name: wanted
+WITH RECURSIVE recently_swept AS (
+    SELECT item_id AS id FROM item_files WHERE missing_since > %(swept_after)s
+    UNION
+    SELECT unnest(people || parent_id) FROM recently_swept JOIN items USING (id)
+)
 SELECT to_json(ARRAY(
     SELECT artifact
     FROM (
@@ -7,7 +12,9 @@ SELECT to_json(ARRAY(
         SELECT origin_id, artifact FROM artwork
     ) named
     LEFT JOIN files ON files.id = origin_id
-    WHERE missing_since IS NULL OR missing_since > %(swept_after)s
+    LEFT JOIN items ON items.id = origin_id
+    LEFT JOIN recently_swept ON recently_swept.id = origin_id
+    WHERE coalesce(missing_since > %(swept_after)s, items.live, true) OR recently_swept.id IS NOT NULL
 ));
 
 -- name: promised

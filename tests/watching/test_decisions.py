@@ -17,7 +17,15 @@ def test_a_folder_waits_until_it_and_all_beneath_it_are_quiet():
         changes.note(folder, now)
 
     assert changes.take_due(QUIET_S) == {"Tide"}
-    assert changes.take_due(2 + QUIET_S) == {"Harbor", "Harbor/Season 1"}
+    assert changes.take_due(2 + QUIET_S) == {"Harbor"}
+
+
+def test_a_folder_leaves_its_scan_to_a_later_one_above_it():
+    changes = Changes()
+    changes.note("Harbor", 0)
+    changes.note("", 1)
+
+    assert [changes.take_due(QUIET_S + now) for now in (0, 1)] == [set(), {""}]
 
 
 def test_a_folder_that_never_rests_is_scanned_in_the_end():

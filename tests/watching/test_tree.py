@@ -75,6 +75,14 @@ def test_one_scan_sees_both_ends_of_a_move(root, changed):
     assert changed() == {"Harbor"}
 
 
+def test_one_scan_sees_all_of_a_mass_deletion(root, changed, monkeypatch):
+    monkeypatch.setattr("shelflist_scanner.watching.changes.QUIET_S", math.inf)
+    shutil.rmtree(root / ODD)
+    assert changed() == {ODD}
+    shutil.rmtree(root / "Harbor")
+    assert changed() == {""}
+
+
 def test_a_folder_is_watched_once_its_ignore_file_goes(root, changed):
     (root / "Inbox/.ignore").unlink()
     assert changed() == {"Inbox"}

@@ -35,10 +35,18 @@ async def test_each_sender_has_its_folder_scanned_alone(shelflist, gateway, tmp_
     renamed = download("/tv/Harbor") | {"renamedEpisodeFiles": [{"previousPath": "/old/a.mkv"}]}
     sent = [
         ("/webhooks/sonarr", renamed, "Shows/Harbor/S01E02.mkv"),
-        ("/webhooks/radarr", {"eventType": "Download", "movie": {"folderPath": "d:\\films\\Gale (2001)"}}, "Movies/Gale (2001)/Gale.mkv"),
-        ("/webhooks/lidarr", {"eventType": "Retag", "artist": {"path": f"{tmp_path}/Music/Ida"}}, "Music/Ida/Salt/01 Dry.mp3"),
+        (
+            "/webhooks/radarr",
+            {"eventType": "Download", "movie": {"folderPath": "d:\\films\\Gale (2001)"}},
+            "Movies/Gale (2001)/Gale.mkv",
+        ),
+        (
+            "/webhooks/lidarr",
+            {"eventType": "Retag", "artist": {"path": f"{tmp_path}/Music/Ida"}},
+            "Music/Ida/Salt/01 Dry.mp3",
+        ),
         ("/webhooks", {"path": "/tv/Moss"}, "Shows/Moss/S01E01.mkv"),
-    ]  # fmt: skip
+    ]
     lay_out(tmp_path, ["Shows/Tide/S01E02.mkv", *(file for _url, _body, file in sent)])
 
     for url, body, file in sent:

@@ -5,6 +5,7 @@ counts as failed until its file changes or is refreshed.
 """
 
 import argparse
+import json
 from functools import partial
 from uuid import UUID
 
@@ -59,7 +60,7 @@ async def _list(arguments: argparse.Namespace, context: Context, selection: Sele
     tasks = await read_parked(context.catalog, selection)
     rows = [(it.subject_id, it.job, it.library or "", it.subject, it.reason) for it in tasks]
     if arguments.json:
-        print(msgspec.json.encode(tasks).decode())
+        say(json.dumps(msgspec.to_builtins(tasks)))
     elif rows:
         say_table([("ID", "JOB", "LIBRARY", "SUBJECT", "REASON"), *rows])
     else:

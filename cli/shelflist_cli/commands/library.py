@@ -1,6 +1,7 @@
 """List, add, move or remove libraries."""
 
 import argparse
+import json
 import os
 from collections.abc import Set
 from functools import partial
@@ -73,7 +74,7 @@ async def _list(arguments: argparse.Namespace, context: Context) -> int:
         for home in it.directories
     ]
     if arguments.json:
-        print(msgspec.json.encode(libraries).decode())
+        say(json.dumps(msgspec.to_builtins(libraries)))
     elif rows:
         say_table([("LIBRARY", "TYPE", "STATE", "SCHEDULE", "NODE", "ROOT", "ID"), *rows])
     else:

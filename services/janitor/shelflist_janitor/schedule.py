@@ -62,7 +62,8 @@ def recounts_due(libraries: Sequence[Library], since: float, now: float) -> list
 
 def next_turn(schedule: str, after: float) -> float:
     """Count on the local wall clock, so that a change to or from summer time doubles no turn."""
-    wall_clock = datetime.fromtimestamp(after)  # noqa: DTZ006
+    # From an hour back, because a time that the clock skips comes an hour late.
+    wall_clock = datetime.fromtimestamp(after - 3600)  # noqa: DTZ006
     turns = (
         (turn.replace(fold=0).timestamp() for turn in CronSim(schedule, wall_clock))
         if schedule

@@ -27,10 +27,12 @@ class Changes:
         return min((_due(*times) for times in self._times.values()), default=math.inf)
 
     def take_due(self, now: float) -> set[str]:
+        """Leave out a folder that the scan of another, now or later, will include."""
         due = {folder for folder, times in self._times.items() if _due(*times) <= now}
+        outermost = {it for it in due if self._times.keys().isdisjoint(folders_above(it))}
         for folder in due:
             del self._times[folder]
-        return due
+        return outermost
 
 
 def _due(first: float, last: float) -> float:

@@ -1,6 +1,7 @@
 """Watches on the folders that a walk would enter. Any call may hang with its volume."""
 
 import errno
+import math
 import os
 import posixpath
 import time
@@ -12,6 +13,7 @@ from inotify_simple import Event, INotify, flags
 
 from shelflist_naming.skipping import skip_reason
 from shelflist_scanner.shelves import IGNORE_FILE, is_within, join
+from shelflist_scanner.watching import changes
 
 _ARRIVED = flags.CREATE | flags.MOVED_TO
 _LEFT = flags.DELETE | flags.MOVED_FROM
@@ -38,6 +40,7 @@ class WatchedTree:
         self._own_data = os.path.realpath(own_data)  # Watching it would never come to rest.
         self._folders: dict[str, _Folder] = {}
         self._paths: dict[int, str] = {}
+        self._shrinking, self._last_removal = "", -math.inf
 
     def establish(self, since: float) -> set[str]:
         """Watch every folder, and return those whose entries changed after that time."""
@@ -46,6 +49,7 @@ class WatchedTree:
     def changed_folders(self, at_most_s: float) -> set[str]:
         """Wait for events, and return the folders that need a scan."""
         changed: set[str] = set()
+        shrunk: set[str] = set()
         origins: dict[int, str] = {}
         for event in self._inotify.read(at_most_s * 1000, _GATHER_MS):
             if (folder := self._follow(event)) is None:
@@ -55,8 +59,17 @@ class WatchedTree:
             elif event.cookie in origins:  # One walk should see both ends of a move.
                 changed.add(posixpath.commonpath([origins.pop(event.cookie), folder]))
             else:
-                changed.add(folder)
-        return changed | set(origins.values())
+                (shrunk if event.mask & flags.DELETE else changed).add(folder)
+        if shrunk := shrunk.union(origins.values()):
+            changed.add(self._around_removals(shrunk))
+        return changed
+
+    def _around_removals(self, folders: set[str]) -> str:
+        """One walk must see all of a mass deletion, or its guards would pass it piece by piece."""
+        if time.monotonic() - self._last_removal < changes.QUIET_S:
+            folders.add(self._shrinking)
+        self._shrinking, self._last_removal = posixpath.commonpath(list(folders)), time.monotonic()
+        return self._shrinking
 
     def _follow(self, event: Event) -> str | None:
         """Keep the watches in step with an event, and return the folder that it concerns."""
