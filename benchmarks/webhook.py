@@ -2,7 +2,7 @@
 
 python -m benchmarks.webhook LIBRARY [--rounds N] [--watch]
 
-LIBRARY holds the folders Movies, Shows and Music. It is hard-linked into a temporary folder, which
+LIBRARY holds the folders movies, shows and music. It is hard-linked into a temporary folder, which
 must be on the same filesystem (see TMPDIR). The clock runs from sending the Sonarr
 request until GraphQL returns the episode. With --watch nothing is sent, and the watch finds it.
 """
@@ -21,7 +21,7 @@ from pathlib import Path
 import httpx
 
 TARGET_S = 1.0
-KINDS = ("Movies", "Shows", "Music")
+KINDS = ("movies", "shows", "music")
 COMMAND = [sys.executable, "-m", "shelflist_cli"]
 
 
@@ -58,7 +58,7 @@ def measure(address, folder, arguments):
     while not all(it["titles"] and it["phase"] != "Scanning" for it in status(data)["libraries"]):
         time.sleep(0.2)
     headers = {"Authorization": f"Bearer {(data / 'admin-token').read_text().strip()}"}
-    shows, owed = sorted((folder / "Shows").iterdir()), backlog(data)
+    shows, owed = sorted((folder / "shows").iterdir()), backlog(data)
     with httpx.Client(base_url=address, headers=headers, timeout=60, trust_env=False) as client:
         times = [
             import_episode(client, shows[number % len(shows)], number, announce=not arguments.watch)
@@ -80,7 +80,7 @@ def main():
         folder, options = Path(temporary), ["--listen", "127.0.0.1:0"]
         for kind in KINDS:
             shutil.copytree(arguments.library / kind, folder / kind, copy_function=os.link)
-            options += [f"--{kind.lower()}", folder / kind]
+            options += [f"--{kind}", folder / kind]
         print(f"files: {sum(len(names) for _, _, names in os.walk(folder)):,}")
         command = [*COMMAND, "up", "--data", folder / "data", *options]
         quiet = os.environ | {"SHELFLIST_LOG_LEVEL": "warning"}

@@ -39,7 +39,11 @@ ON CONFLICT DO NOTHING;
 SELECT to_json(ARRAY(
     SELECT id FROM named_items
     WHERE library_id IS NULL
-      AND id = ANY(ARRAY(SELECT unnest(people) FROM items WHERE id = ANY(%(ids)s::uuid[])))
+      AND id = ANY(ARRAY(
+          SELECT unnest(people) FROM items WHERE id = ANY(%(ids)s::uuid[])
+          UNION
+          SELECT item_id FROM layers WHERE origin_id = ANY(%(ids)s::uuid[])
+      ))
 ));
 
 -- name: delete
