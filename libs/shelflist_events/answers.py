@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from shelflist_events.base import Record
+import msgspec
+
+from shelflist_events.base import Answer, Record
 from shelflist_events.items import Description, Role
 
 # TMDB allows six months. Renewal starts early enough to sit out a long outage.
@@ -36,6 +38,11 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     entry: Entry | None = None
     episodes: Sequence[Entry] = ()
+
+
+def answer_for(record: str, sheet: Sheet) -> Answer:
+    provider, _dot, name = record.partition(".")
+    return Answer(provider=provider, record=name, body=msgspec.Raw(msgspec.json.encode(sheet)))
 
 
 def entry_for_episode(

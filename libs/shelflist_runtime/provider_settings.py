@@ -1,24 +1,16 @@
 """Which metadata providers are on, where they are and how fast they may be asked."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
 
-Provider = Literal["tmdb", "musicbrainz", "coverart", "openlibrary", "wikidata", "wikipedia"]
 Rate = Annotated[float, msgspec.Meta(gt=0, le=10_000)]
 
-PROVIDER_NAMES: dict[Provider, str] = {
-    "tmdb": "TMDB",
-    "musicbrainz": "MusicBrainz",
-    "coverart": "Cover Art Archive",
-    "openlibrary": "Open Library",
-    "wikidata": "Wikidata",
-    "wikipedia": "Wikipedia",
-}
 MAX_LANGUAGES = 8
 
+_PROVIDERS = ("tmdb", "musicbrainz", "coverart", "openlibrary", "wikidata", "wikipedia")
 _OPEN_LIBRARY = "https://openlibrary.org"
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{2}))?", re.IGNORECASE | re.ASCII)
 
@@ -49,7 +41,7 @@ class ProviderSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown
             raise ValueError("tmdb_key holds a space or an unusual character; copy it again")
         if not 1 <= len(self.language_tags) <= MAX_LANGUAGES:
             raise ValueError(f"languages must name from 1 to {MAX_LANGUAGES} languages")
-        for provider in PROVIDER_NAMES:
+        for provider in _PROVIDERS:
             address = urlsplit(self.base_url(provider))
             if address.scheme not in ("http", "https") or not address.hostname or address.query:
                 raise ValueError(f"{provider}_url must look like https://host/path")
@@ -65,17 +57,8 @@ class ProviderSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown
         base = self.base_url("openlibrary")
         return "https://covers.openlibrary.org" if base == _OPEN_LIBRARY else base
 
-    def base_url(self, provider: Provider) -> str:
+    def base_url(self, provider: str) -> str:
         return str(getattr(self, f"{provider}_url")).strip().rstrip("/")
-
-    def is_on(self, provider: Provider) -> bool:
-        return bool((self.tmdb_key if provider == "tmdb" else self.contact).strip())
-
-
-def how_to_turn_on(provider: Provider) -> str:
-    if provider == "tmdb":
-        return "Set SHELFLIST_TMDB_KEY to a key from https://www.themoviedb.org/settings/api."
-    return "Set SHELFLIST_CONTACT to your e-mail address, which is sent with each request."
 
 
 def _language_tag(text: str) -> str:

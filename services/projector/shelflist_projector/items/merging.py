@@ -77,7 +77,10 @@ def _credits(layers: Iterable[Layer]) -> tuple[list[Fields], list[UUID]]:
     return list(chosen.values()), [person for person, _group in chosen]
 
 
-def _provider_ids(layers: Iterable[Layer]) -> dict[str, str]:
+def _provider_ids(layers: Sequence[Layer]) -> dict[str, str]:
+    if layers[0].source == "edit" and "provider_ids" in layers[0].description:
+        # A person said what it is, so the files' other ids may all be those of something else.
+        layers = [it for it in layers if it.source == "edit" or it.source not in _RANKS]
     ids: dict[str, str] = {}
     for layer in sorted(layers, key=lambda layer: _ID_RANKS.get(layer.source, _PROVIDER_RANK)):
         ids = layer.description.get("provider_ids", {}) | ids

@@ -1,0 +1,30 @@
+-- name: provider_jobs
+SELECT job, node, is_on, languages, paused FROM provider_jobs;
+
+-- name: choices
+SELECT DISTINCT ON (item_id) item_id, items.library_id, items.type, title, year, candidates
+FROM open_choices JOIN items ON items.id = open_choices.item_id
+WHERE coalesce(items.library_id = %(library_id)s::uuid, %(library_id)s::uuid IS NULL)
+  AND coalesce(item_id = %(item_id)s::uuid, true)
+  AND coalesce(item_id > %(after)s::uuid, true)
+ORDER BY item_id, source
+LIMIT %(limit)s;
+
+-- name: match_notes
+SELECT job, match ->> 'reason' AS reason, coalesce(match -> 'provider_ids', '{}') AS provider_ids
+FROM matches WHERE item_id = %(id)s ORDER BY job;
+
+-- name: attributions
+SELECT coalesce(json_agg(json_build_array(item_id, source, url, language) ORDER BY source, language), '[]')
+FROM (
+    SELECT item_id, source FROM layers WHERE item_id = ANY(%(ids)s::uuid[])
+    UNION
+    SELECT item_id, source FROM artwork WHERE item_id = ANY(%(ids)s::uuid[])
+) used
+LEFT JOIN LATERAL (
+    SELECT link.*
+    FROM matches JOIN answers ON answers.record = ANY(matches.records),
+         jsonb_to_recordset(sheet -> 'entry' -> 'links') AS link (url text, language text)
+    WHERE matches.item_id = used.item_id AND starts_with(answers.record, used.source || '.')
+) links ON true
+WHERE source = ANY(%(sources)s::text[]);

@@ -1,0 +1,1 @@
+SELECT * FROM inquiries WHERE job = 'openlibrary'

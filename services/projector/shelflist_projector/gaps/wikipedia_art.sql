@@ -1,0 +1,1 @@
+SELECT * FROM picture_wants WHERE job = 'wikipedia_art'

@@ -1,0 +1,1 @@
+"""What providers add to items: a pure function of matches, answers and the libraries' people."""
