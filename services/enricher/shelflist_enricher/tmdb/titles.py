@@ -27,7 +27,6 @@ _KINDS: dict[str, Kind] = {"movie": "movie", "show": "tv", "person": "person"}
 _FOREIGN_IDS: dict[Kind, tuple[str, ...]] = {
     "movie": ("imdb", "wikidata"),
     "tv": ("imdb", "tvdb", "wikidata"),
-    "person": (),
 }
 
 
@@ -46,6 +45,8 @@ class TitleInquiry:
         ids, reason = known_ids(self._clues)
         if "tmdb" in ids:
             return await self._described(ids["tmdb"], reason)
+        if self._kind == "person":
+            return missed(self._clues, "no TMDB id is known, and a name proves too little")
         foreign = {key: ids[key] for key in _FOREIGN_IDS[self._kind] if key in ids}
         for source, foreign_id in foreign.items():
             results = await self._client.find(self._kind, source, foreign_id)

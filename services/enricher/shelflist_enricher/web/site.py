@@ -37,7 +37,7 @@ class Site:
     key_params: Mapping[str, str] = field(default_factory=dict, repr=False)
     key_headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     missing_is_json: bool = False  # Then a 404 page comes from something in between.
-    backoff_s: Sequence[float] = BACKOFF_S
+    backoff_s: Sequence[float] = field(default_factory=lambda: BACKOFF_S)
 
     async def look_up(self, path: str, shape: type[T], **params: str | int) -> T | None:
         """Return a record, or None if the provider has none of that name."""

@@ -50,6 +50,8 @@ class Wikimedia:
             if entity := await self._entity(ids["wikidata"]):
                 return await self._described(clues, entity, reason)
             return missed(clues, "Wikidata has no item with this id")
+        if clues.type != "comic_series":
+            return missed(clues, "no Wikidata id is known, and a name proves too little")
         hits, entities = await self._comics_named(clues.title)
         hits = ladder.dated(hits, clues.year) or [hit for hit in hits if hit.year is None]
         if len(hits) != 1:
