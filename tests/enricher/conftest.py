@@ -1,8 +1,14 @@
+import io
+
 import pytest
 
+from shelflist_actions.providers import offer_providers
 from shelflist_enricher.providers import Providers
+from shelflist_enricher.web import site
 from shelflist_enricher.web.wire import Wire
 from shelflist_runtime.provider_settings import ProviderSettings
+from shelflist_runtime.telemetry import configure_logs
+from tests.enricher.driving import Enriched
 from tests.support.providers import CONTACT, StandIns, Unhurried
 
 
@@ -31,3 +37,23 @@ def providers(outside, wire):
         return Providers(settings, wire, Unhurried)
 
     return speaking
+
+
+@pytest.fixture
+async def enriched(shelflist, outside, monkeypatch):
+    """A running instance with every provider on, and pointed at its stand-in."""
+    monkeypatch.setattr(site, "BACKOFF_S", (0,))
+    shelflist.configure(**outside.settings)
+    await shelflist.start()
+    await offer_providers(shelflist.context)
+    await shelflist.start("analyzer", "enricher", "segments")
+    return Enriched(shelflist)
+
+
+@pytest.fixture
+def logs(enriched, monkeypatch):
+    """All that the services log from now on."""
+    with monkeypatch.context() as patched:
+        patched.setattr("sys.stderr", stream := io.StringIO())
+        configure_logs("debug")
+    return stream
