@@ -18,10 +18,15 @@ def _configs(replicas: int) -> list[StreamConfig]:
             description=f"Shelflist log {uuid4()}",  # Tells this log from any other.
             deny_delete=True,
             deny_purge=True,
+            allow_direct=True,
             num_replicas=replicas,
         ),
         StreamConfig(
-            name=ANSWERS, subjects=["answer.>"], max_msgs_per_subject=1, num_replicas=replicas
+            name=ANSWERS,
+            subjects=["answer.>"],
+            max_msgs_per_subject=1,
+            allow_direct=True,
+            num_replicas=replicas,
         ),
         StreamConfig(
             name=WORK,

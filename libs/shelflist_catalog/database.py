@@ -13,6 +13,8 @@ from uuid import UUID
 
 import msgspec
 import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg_pool import AsyncConnectionPool
 
 from shelflist_catalog.layout import LIVE_SCHEMA
@@ -72,7 +74,9 @@ class Database(Queries):
                 yield [decode(text) for (text,) in chunk]
 
     async def _first_column(self, sql: str, parameters: Mapping[str, object]) -> Any:
-        found = await (await self.connection.execute(sql.encode(), parameters)).fetchone()
+        cursor = await self.connection.execute(sql.encode(), parameters)
+        await asyncio.sleep(0)  # A task that waits for this connection sends before we decode.
+        found = await cursor.fetchone()
         return found and found[0]
 
 
@@ -115,9 +119,14 @@ class Catalog(Queries):
                 await asyncio.sleep(0.05)
 
 
+class _Undecoded(Loader):
+    def load(self, data: Buffer) -> bytes:
+        return bytes(data)
+
+
 async def _configure(connection: Connection, schema: str = LIVE_SCHEMA) -> None:
     for json_type in ("json", "jsonb"):
-        connection.adapters.register_loader(json_type, psycopg.types.string.TextLoader)
+        connection.adapters.register_loader(json_type, _Undecoded)
     await connection.execute(
         f"SET search_path = {schema}, public; SET TIME ZONE 'UTC'; SET jit = off;"
         " SET client_encoding = 'UTF8'".encode()

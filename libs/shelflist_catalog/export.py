@@ -84,6 +84,8 @@ def _item_fields(file: _File, names: Mapping[UUID, str]) -> Row:
         return _credited(item, parts, names)
 
     album = next((it for it in file.lineage if it.type == "album"), item)
+    chapter = file.results.get("tags", {}).get("part", {})
+    number = _whole(about.get("track", none).number)
     years = (top.year,) if item.type == "episode" else (own.year, top.year)
     return {
         "item_id": item.id,
@@ -103,8 +105,8 @@ def _item_fields(file: _File, names: Mapping[UUID, str]) -> Row:
             iter(_credited(album, ("album_artist",), names) or credited("album_artist")), None
         ),
         "artists": credited("artist", "guest") if item.type == "track" else None,
-        "disc": own.disc if file.disc is None else file.disc,
-        "track": _whole(about.get("track", none).number) if file.track is None else file.track,
+        "disc": chapter.get("disc", own.disc if file.disc is None else file.disc),
+        "track": chapter.get("track", number if file.track is None else file.track),
         "author": next(iter(credited("author")), None),
         "volume": _whole(own.number) if item.type in ("book", "comic_volume") else None,
     }

@@ -28,7 +28,7 @@ def searchable(description: Mapping[str, Any], translations: Mapping[str, Any]) 
     """Return the words of all of an item's titles, as text that reads as a `tsvector`."""
     titles = [description.get("title", ""), description.get("original_title", "")]
     titles += [text["title"]["value"] for text in translations.values() if "title" in text]
-    return " ".join(words_of(" ".join(titles)))
+    return " ".join(words_of(" ".join(filter(None, titles))))
 
 
 def one_slip_from(word: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\w)")
 _IGNORED = re.compile(r"[\u0300-\u036f'’]")
@@ -11,6 +12,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ
 _MAX_KEY_CHARS = 200
 
 
+@lru_cache(maxsize=64)  # A title is folded for its order, and at once again for search.
 def plain_words(text: str) -> str:
     """Return the words without case, accents or punctuation."""
     text = text.casefold()

@@ -20,7 +20,8 @@ def clean_prose(text: str, limit: int = MAX_PROSE_CHARS) -> str:
 
 def clean_name(text: str, limit: int = MAX_NAME_CHARS) -> str:
     """Return storable NFC text on one line."""
-    return " ".join(clean_prose(text, limit).split())
+    is_plain = text.isascii() and text.isprintable() and len(text) <= limit
+    return " ".join((text if is_plain else clean_prose(text, limit)).split())
 
 
 def fold_name(name: str) -> str:

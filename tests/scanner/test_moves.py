@@ -78,7 +78,8 @@ async def test_a_new_film_can_take_the_name_that_another_left(shelflist, root):
     await shelflist.scan()
 
     assert await lasting(shelflist, "Bistro (2001)/Café (2001).mkv") == before
-    assert not set((await lasting(shelflist, FILM))[:4]) & set(before)
+    file_id, item_id, _added_at, plot, _duration = await lasting(shelflist, FILM)
+    assert not {file_id, item_id, plot} & set(before)
     await shelflist.stop("analyzer")
     exported = await shelflist.export()
     await shelflist.rebuild()

@@ -33,24 +33,40 @@ async def apply(db: Database, entries: Sequence[Entry], revision: int) -> Batch:
     """Apply the entries in order, and return what they touched."""
     batch = Batch(db)
     fresh = await _admit(batch, entries)
-    messages = [entry.message for entry in fresh if entry.message]
-    if await _attempt(batch, messages):
+    if await _attempt(batch, [entry.message for entry in fresh if entry.message]):
         for entry in fresh:
             if entry.message:
                 await _apply_what_is_valid(batch, entry, entry.message)
-    for entry in fresh:
+    await _skip_unreadable(batch, fresh)
+    await finish(batch, revision)
+    return batch
+
+
+async def apply_trusting(batch: Batch, entries: Sequence[Entry]) -> None:
+    """Add entries to a batch without settling it. An invalid record fails the whole batch."""
+    fresh = await _admit(batch, entries)
+    await _project(batch, [entry.message for entry in fresh if entry.message])
+    await _skip_unreadable(batch, fresh)
+
+
+async def finish(batch: Batch, revision: int) -> None:
+    await settle(batch)
+    if batch.changed_items or batch.changed_files:
+        changed = {"items": batch.changed_items, "files": batch.changed_files}
+        batch.changed_items = await batch.db.value(
+            set[UUID], SQL["note_changes"], revision=revision, **changed
+        )
+
+
+def is_a_facts_fault(error: Exception) -> bool:
+    return isinstance(error, _THE_FACTS_FAULT) or not isinstance(error, _NOT_THE_FACTS_FAULT)
+
+
+async def _skip_unreadable(batch: Batch, entries: Sequence[Entry]) -> None:
+    for entry in entries:
         if not entry.message:
             await _skip(batch, entry, entry.problem)
             await _park_order(batch, heading_of(entry.stored).closes, entry.problem)
-    if batch.changed_items or batch.changed_files:
-        batch.changed_items = await db.value(
-            set[UUID],
-            SQL["note_changes"],
-            items=batch.changed_items,
-            files=batch.changed_files,
-            revision=revision,
-        )
-    return batch
 
 
 async def _admit(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
@@ -82,8 +98,9 @@ async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | Non
     try:
         async with batch.db.connection.transaction():
             await _project(batch, messages)
+            await settle(batch)
     except Exception as error:
-        if isinstance(error, _NOT_THE_FACTS_FAULT) and not isinstance(error, _THE_FACTS_FAULT):
+        if not is_a_facts_fault(error):
             raise
         log.debug("facts refused", exc_info=error)
         batch.redescribed.clear()
@@ -101,7 +118,6 @@ async def _project(batch: Batch, messages: Sequence[Fact | Answer]) -> None:
                 await settle(batch)
             for projection in projections_of(kind):
                 await projection(batch, current)
-    await settle(batch)
 
 
 def _counts(message: Fact | Answer, states: dict[UUID, str]) -> bool:

@@ -38,11 +38,7 @@ async def new_replica(context: Context) -> AsyncIterator[Replica]:
 
 
 async def catch_up(replica: Replica) -> None:
-    """Replay with planning off."""
-    while stretch := await replica.read():
-        async with replica.advance(stretch):
-            pass
-        await replica.keep_statistics_fresh()
+    await replica.catch_up()
 
 
 async def swap_in(replica: Replica, live: Database) -> None:

@@ -1,5 +1,6 @@
 """One schema that follows the log from its checkpoint."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -14,10 +15,11 @@ from shelflist_catalog.progress import Progress, read_progress
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Fact
 from shelflist_events.subjects import ANSWERS, FACTS
-from shelflist_projector.applying import apply
+from shelflist_projector.applying import apply, apply_trusting, finish, is_a_facts_fault
 from shelflist_projector.batch import Batch
 from shelflist_projector.decoding import Entry, decode, heading_of
 from shelflist_runtime.errors import HaltError
+from shelflist_runtime.tasks import stop_tasks
 
 SQL = load_sql(__file__)
 
@@ -56,9 +58,10 @@ class Replica:
     def standstill(self) -> Stretch:
         return Stretch((), self.progress.position, self.progress.answer_position)
 
-    async def read(self) -> Stretch | None:
+    async def read(self, after: Stretch | None = None) -> Stretch | None:
         """Return what is new. Answers come first, as a fact may rest on an earlier answer."""
-        position, answered = self.progress.position, self.progress.answer_position
+        _entries, start, answered = after or self.standstill
+        position = start
         facts, answers = await self._facts.extent(), await self._answers.extent()
         if facts.last < position or answers.last < answered:
             raise OvertakenError
@@ -73,7 +76,7 @@ class Replica:
             try:
                 entries.append(decode(message))
             except HaltError:
-                if message.position == self.progress.position + 1 and not entries:
+                if message.position == start + 1 and not entries:
                     raise
                 position = message.position - 1  # All that comes before it still counts.
                 break
@@ -82,13 +85,48 @@ class Replica:
     @asynccontextmanager
     async def advance(self, stretch: Stretch) -> AsyncIterator[Batch]:
         """Apply a stretch. What the block writes commits with its rows and the checkpoint."""
+        async with self._transaction():
+            self.progress = _after(self.progress, stretch)
+            yield await apply(self.db, stretch.entries, self._change_mark)
+
+    async def catch_up(self) -> None:
+        """Replay with planning off."""
+        try:
+            await self._replay_as_one_batch()
+        except Exception as error:
+            if not is_a_facts_fault(error):
+                raise
+        while stretch := await self.read():
+            async with self.advance(stretch):
+                pass
+            await self.keep_statistics_fresh()
+
+    async def _replay_as_one_batch(self) -> None:
+        """Settle each item once, however often the log touches it. Any invalid record undoes it."""
+        batch, last = Batch(self.db), (await self._facts.extent()).last
+        reading = asyncio.create_task(self.read())
+        try:
+            async with self._transaction():
+                while (stretch := await reading) and self.progress.position < last:
+                    reading = asyncio.create_task(self.read(stretch))
+                    self.progress = _after(self.progress, stretch)
+                    await apply_trusting(batch, stretch.entries)
+                    await self.keep_statistics_fresh()
+                await finish(batch, self._change_mark)
+        finally:
+            await stop_tasks(reading)
+
+    @property
+    def _change_mark(self) -> int:
+        # Not the count of commits, which a power cut can set back under a player's cursor.
+        return self.progress.position + self.progress.answer_position
+
+    @asynccontextmanager
+    async def _transaction(self) -> AsyncIterator[None]:
         before = self.progress
         try:
             async with self.db.connection.transaction():
-                self.progress = _after(before, stretch)
-                # Not the count of commits, which a power cut can set back under a player's cursor.
-                revision = stretch.position + stretch.answer_position
-                yield await apply(self.db, stretch.entries, revision)
+                yield
                 if not await self.db.execute(SQL["advance"], before=before, after=self.progress):
                     raise OvertakenError
         except BaseException:

@@ -2,6 +2,9 @@
 -- A lost commit costs nothing, because the log is replayed from the checkpoint.
 SET synchronous_commit = off;
 SET plan_cache_mode = force_custom_plan;
+-- Tables grow faster than their statistics. A batch must cost what it touches, not what they hold.
+SET enable_seqscan = off;
+SET enable_mergejoin = off;
 SET random_page_cost = 1.1;
 SET default_statistics_target = 5;
 SET max_parallel_workers_per_gather = 0;

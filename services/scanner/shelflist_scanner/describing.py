@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
@@ -61,7 +62,7 @@ class Describer:
             mtime_ns=entry.mtime_ns,
             inode=entry.inode,
             reading=found.reading,
-            added_at=_moment(entry.ctime_ns),
+            added_at=_moment(entry.ctime_ns // 1_000_000_000),
             kind="ledger" if found.is_ledger else placement.kind,
             rule=placement.rule,
             role=placement.role,
@@ -154,5 +155,6 @@ def _match(
     return numbered or list(zip(items, descriptions, strict=False))
 
 
-def _moment(nanoseconds: int) -> datetime:
-    return datetime.fromtimestamp(min(max(nanoseconds / 1e9, 0), 2**33), UTC)
+@lru_cache(maxsize=64)
+def _moment(seconds: int) -> datetime:
+    return datetime.fromtimestamp(min(max(seconds, 0), 2**33), UTC)

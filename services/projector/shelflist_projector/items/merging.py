@@ -25,6 +25,7 @@ class Layer(msgspec.Struct, frozen=True, gc=False):
     people: list[UUID]
     language: str = ""
     cleared: Sequence[str] = ()
+    path: str = ""  # Of the file that it came from.
 
 
 class Merged(NamedTuple):
@@ -35,10 +36,9 @@ class Merged(NamedTuple):
 
 
 def merge(name: Layer, others: Sequence[Layer]) -> Merged:
-    """Merge the layers. Among those of one source, the earlier wins."""
     if not others:
         return Merged(name.description, name.people, {}, {})
-    layers = sorted([*others, name], key=lambda layer: _RANKS.get(layer.source, _PROVIDER_RANK))
+    layers = sorted([*others, name], key=precedence)
     main = [layer for layer in layers if not layer.language]
     description, sources = _first_values(main)
     people: list[UUID] = []
@@ -50,6 +50,13 @@ def merge(name: Layer, others: Sequence[Layer]) -> Merged:
     return Merged(
         description, people, {k: v for k, v in sources.items() if v != NAME}, translations
     )
+
+
+def precedence(layer: Layer) -> tuple[object, ...]:
+    """As in Kodi, the NFO that is named after the video comes before `movie.nfo`."""
+    is_general = layer.path.rpartition("/")[2].lower() == "movie.nfo"
+    rank = _RANKS.get(layer.source, _PROVIDER_RANK)
+    return rank, layer.source, layer.language, is_general, layer.path
 
 
 def _first_values(layers: Sequence[Layer]) -> tuple[Fields, dict[str, str]]:

@@ -13,13 +13,17 @@ from shelflist_projector.batch import Batch
 from shelflist_projector.items.albums import album_shelf, group_albums
 from shelflist_projector.items.book_series import book_shelf, group_books
 from shelflist_projector.items.layers import LayerRow, replace_layers
-from shelflist_projector.items.merging import Layer, merge
+from shelflist_projector.items.merging import Layer, merge, precedence
 from shelflist_projector.items.shelves import Group, Home, Member
 
 SQL = load_sql(__file__)
 
 _TAGS, _TITLE = "tags", "title"  # The sources of the layers that regrouping writes.
-_PARENT_TYPE = {"track": "album", "book": "book_series", "comic_volume": "comic_series"}
+PARENT_TYPE: dict[ItemType, ItemType] = {
+    "track": "album",
+    "book": "book_series",
+    "comic_volume": "comic_series",
+}
 
 
 class _Stored(msgspec.Struct, frozen=True, gc=False):
@@ -34,9 +38,9 @@ class _Stored(msgspec.Struct, frozen=True, gc=False):
     regrouped_parent_id: UUID | None
 
 
-async def regroup(batch: Batch) -> None:
-    """Decide anew every shelf that a redescribed item is on, or has left."""
-    touched = await batch.db.rows(_Stored, SQL["stored"], ids=batch.redescribed)
+async def regroup(batch: Batch, ids: set[UUID]) -> None:
+    """Decide anew every shelf that one of these items is on, or has left."""
+    touched = await batch.db.rows(_Stored, SQL["stored"], ids=ids)
     if not touched:
         return
     members = list(filter(None, map(_member, touched)))
@@ -44,7 +48,7 @@ async def regroup(batch: Batch) -> None:
     shelves = {*shelf_of.values(), *filter(None, (it.shelf_id for it in touched))}
     moves = {it.id: shelf_of.get(it.id) for it in touched if it.shelf_id != shelf_of.get(it.id)}
     on_shelves = await batch.db.value(set[UUID], SQL["on_shelves"], ids=shelves)
-    others = await batch.db.rows(_Stored, SQL["stored"], ids=on_shelves - batch.redescribed)
+    others = await batch.db.rows(_Stored, SQL["stored"], ids=on_shelves - ids)
     members += filter(None, map(_member, others))
     shelf_of |= {it.id: it.shelf_id for it in others if it.shelf_id}
     if moves:
@@ -57,7 +61,7 @@ async def regroup(batch: Batch) -> None:
 def _member(stored: _Stored) -> Member | None:
     """A track or a comic is grouped by its tags, and a book by all that is known of it."""
     layers = stored.layers or []
-    known = merge(stored.name, layers) if stored.name else next(iter(layers), None)
+    known = merge(stored.name, layers) if stored.name else min(layers, key=precedence, default=None)
     if known is None:
         return None
     description = msgspec.convert(known.description, Description)
@@ -104,7 +108,7 @@ async def _store_parents(batch: Batch, groups: Sequence[Group], stored: Sequence
 
 def _named_row(group: Group) -> dict[str, Any]:
     first = group.members[0]
-    kind = _PARENT_TYPE[first.type]
+    kind = PARENT_TYPE[first.type]
     return {"id": group.id, "library_id": first.library_id, "type": kind, "name": group.name}
 
 

@@ -15,8 +15,9 @@ LEFT JOIN shelved_items shelved ON shelved.item_id = named.id
 CROSS JOIN LATERAL (
     SELECT min(path) AS path,
            json_agg(json_build_object(
-               'source', source, 'description', description, 'people', people, 'cleared', cleared
-           ) ORDER BY source, path, origin_id) AS layers
+               'source', source, 'description', description, 'people', people, 'cleared', cleared,
+               'path', coalesce(path, '')
+           )) AS layers
     FROM layers LEFT JOIN files ON files.id = layers.origin_id
     WHERE layers.item_id = named.id AND files.missing_since IS NULL AND layers.language = ''
       AND (source = 'tags' OR named.type = 'book' AND source <> 'title')

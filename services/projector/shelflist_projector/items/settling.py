@@ -3,7 +3,9 @@
 A row depends only on those and on its children, so the result is the same for any batching.
 """
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
@@ -14,7 +16,7 @@ from shelflist_events.items import PERSON_TYPES, ItemType
 from shelflist_events.ordering import sort_key
 from shelflist_projector.batch import Batch
 from shelflist_projector.items.merging import NAME, Fields, Layer, merge
-from shelflist_projector.items.regrouping import regroup
+from shelflist_projector.items.regrouping import PARENT_TYPE, regroup
 
 SQL = load_sql(__file__)
 
@@ -24,7 +26,8 @@ _CHILDREN_FIRST: Sequence[frozenset[ItemType]] = (
     frozenset({"show"}),
     PERSON_TYPES,
 )
-_ITEMS_AT_ONCE = 5000
+_ITEMS_AT_ONCE = 400
+_SHELVED_AT_ONCE = 4000
 
 
 class _Draft(msgspec.Struct, frozen=True, gc=False):
@@ -61,19 +64,32 @@ class _Row(msgspec.Struct, frozen=True, gc=False):
     words: str
 
 
+class _Change(NamedTuple):
+    """What some rows that changed mean for other items."""
+
+    parents: set[UUID]
+    credited: set[UUID]
+    people_gained_or_lost: set[UUID]
+
+
 async def settle(batch: Batch) -> None:
     if not batch.redescribed:
         return
-    await regroup(batch)
-    types = await batch.db.value(dict[ItemType, set[UUID]], SQL["by_type"], ids=batch.redescribed)
+    types = await _by_type(batch, batch.redescribed)
+    given = set(batch.redescribed)
+    for chunk in _chunks(
+        [it for kind in PARENT_TYPE for it in types.get(kind, ())], _SHELVED_AT_ONCE
+    ):
+        await regroup(batch, chunk)
+    for kind, ids_of_kind in (await _by_type(batch, batch.redescribed - given)).items():
+        types.setdefault(kind, []).extend(ids_of_kind)
     levels = [set().union(*(types.get(kind, ()) for kind in level)) for level in _CHILDREN_FIRST]
     credited: set[UUID] = set()
     for depth, ids in enumerate(levels[:-1]):
-        for draft, row in await _settle_level(batch, ids, credited):
-            levels[depth + 1].update(filter(None, (draft.former_parent_id, row.parent_id)))
-            now = set(row.people if row.live else ())
-            credited |= now
-            levels[-1] |= now.symmetric_difference(draft.former_people or ())
+        for change in await _settle_level(batch, ids, credited):
+            levels[depth + 1] |= change.parents
+            levels[-1] |= change.people_gained_or_lost
+            credited |= change.credited
     await _settle_people(batch, levels[-1], credited)
     batch.redescribed.clear()
 
@@ -87,20 +103,45 @@ async def _settle_people(batch: Batch, ids: set[UUID], credited: set[UUID]) -> N
     await _settle_level(batch, ids, credited)
 
 
-async def _settle_level(
-    batch: Batch, ids: set[UUID], credited: set[UUID]
-) -> list[tuple[_Draft, _Row]]:
-    """Write the rows of items that do not depend on each other; return those that changed."""
-    changed: list[tuple[_Draft, _Row]] = []
-    waiting = list(ids)
-    for start in range(0, len(waiting), _ITEMS_AT_ONCE):
-        chunk = set(waiting[start : start + _ITEMS_AT_ONCE])
-        drafts = await batch.db.rows(_Draft, SQL["drafts"], ids=chunk)
-        rows = [_row(draft, draft.live or draft.id in credited) for draft in drafts]
-        written = await batch.db.value(set[UUID], SQL["upsert"], items=rows)
-        changed += [pair for pair in zip(drafts, rows, strict=True) if pair[1].id in written]
+async def _by_type(batch: Batch, ids: set[UUID]) -> dict[ItemType, list[UUID]]:
+    """Return the ids by type, with siblings together."""
+    return await batch.db.value(dict[ItemType, list[UUID]], SQL["by_type"], ids=ids) if ids else {}
+
+
+def _chunks(ids: Sequence[UUID], size: int) -> Iterator[set[UUID]]:
+    return (set(ids[start : start + size]) for start in range(0, len(ids), size))
+
+
+async def _settle_level(batch: Batch, ids: set[UUID], credited: set[UUID]) -> list[_Change]:
+    """Write the rows of items that do not depend on each other."""
+    chunks = _chunks(list(ids), _ITEMS_AT_ONCE)
+
+    async def take_turns() -> list[_Change]:
+        return [await _settle_chunk(batch, chunk, credited) for chunk in chunks]
+
+    # Two share the connection, so that one merges layers while the server works for the other.
+    halves = await asyncio.gather(take_turns(), take_turns(), return_exceptions=True)
     batch.changed_items |= ids
-    return changed
+    changes = []
+    for half in halves:
+        if isinstance(half, BaseException):
+            raise half
+        changes += half
+    return changes
+
+
+async def _settle_chunk(batch: Batch, ids: set[UUID], credited: set[UUID]) -> _Change:
+    drafts = await batch.db.rows(_Draft, SQL["drafts"], ids=ids)
+    rows = [_row(draft, draft.live or draft.id in credited) for draft in drafts]
+    written = await batch.db.value(set[UUID], SQL["upsert"], items=rows)
+    change = _Change(set(), set(), set())
+    for draft, row in zip(drafts, rows, strict=True):
+        if row.id in written:
+            now = set(row.people if row.live else ())
+            change.parents.update(filter(None, (draft.former_parent_id, row.parent_id)))
+            change.credited.update(now)
+            change.people_gained_or_lost.update(now.symmetric_difference(draft.former_people or ()))
+    return change
 
 
 def _row(draft: _Draft, live: bool) -> _Row:

@@ -1,16 +1,17 @@
 -- name: by_type
 SELECT coalesce(json_object_agg(type, ids), '{}')
-FROM (SELECT type, json_agg(id) AS ids FROM named_items WHERE id = ANY(%(ids)s::uuid[]) GROUP BY type) found;
+FROM (
+    SELECT type, json_agg(id ORDER BY parent_id) AS ids
+    FROM named_items WHERE id = ANY(%(ids)s::uuid[]) GROUP BY type
+) found;
 
 -- name: drafts
 SELECT named.id, named.library_id, coalesce(named.regrouped_parent_id, named.parent_id) AS parent_id,
        named.type, named.description, named.people,
        (SELECT json_agg(json_build_object(
                    'source', source, 'description', description, 'people', people,
-                   'language', layers.language, 'cleared', cleared
-               ) ORDER BY source, layers.language,
-                          -- Kodi reads the NFO named after the video before movie.nfo.
-                          path ~* '(^|/)movie\.nfo$', path, origin_id)
+                   'language', layers.language, 'cleared', cleared, 'path', coalesce(path, '')
+               ))
         FROM layers LEFT JOIN files ON files.id = layers.origin_id
         WHERE layers.item_id = named.id AND files.missing_since IS NULL) AS layers,
        coalesce(holdings.live, false) AS live, holdings.added_at,
