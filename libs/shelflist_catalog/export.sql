@@ -8,10 +8,7 @@ SELECT coalesce(json_object_agg(id, title), '{}') FROM items WHERE type IN ('art
 
 -- name: files
 SELECT library, path, id, kind, role, part, edition, disc, track, language, forced, hearing_impaired,
-       coalesce(
-           file.error, outcomes.error,
-           (SELECT min(reason) FROM parked WHERE subject_id = file.id AND reason <> %(missing)s)
-       ) AS error,
+       error,
        coalesce((
            SELECT json_agg(json_build_object(
                       'id', it.id, 'type', it.type, 'description', it.description, 'people', it.people
@@ -30,21 +27,28 @@ SELECT library, path, id, kind, role, part, edition, disc, track, language, forc
            SELECT number FROM further_episodes JOIN items ON items.id = item_id
            WHERE file_id = file.id ORDER BY ordinal
        ) AS further_episodes,
-       coalesce(outcomes.by_job, '{}') AS results,
+       (SELECT coalesce(json_object_agg(job, value), '{}') FROM results
+        WHERE subject_id = file.id AND value IS NOT NULL) AS results,
        (SELECT json_agg(json_build_object(
                    'type', segments.type, 'episode', number, 'start_ms', start_ms, 'end_ms', end_ms
                ) ORDER BY start_ms, segments.type)
         FROM segments JOIN items ON items.id = episode_id WHERE file_id = file.id) AS segments
 FROM (
-    SELECT libraries.name COLLATE "C" AS library, files.*
-    FROM files JOIN libraries ON libraries.id = files.library_id AND libraries.state = 'active'
+    SELECT libraries.name COLLATE "C" AS library, path, files.id, item_id, kind, role, part, edition,
+           disc, track, language, forced, hearing_impaired, coalesce(files.error, failed.error) AS error
+    FROM files
+    JOIN libraries ON libraries.id = files.library_id AND libraries.state = 'active'
+    LEFT JOIN (
+        SELECT file_id, min(error) AS error
+        FROM (
+            SELECT file_id, error FROM file_errors
+            UNION ALL
+            SELECT subject_id, reason FROM parked WHERE reason <> %(missing)s
+        ) errors
+        GROUP BY file_id
+    ) failed ON failed.file_id = files.id
     WHERE missing_since IS NULL AND kind <> 'ledger' AND coalesce(files.id = %(file_id)s::uuid, true)
     ORDER BY library, path, files.id
     OFFSET 0
 ) file
-CROSS JOIN LATERAL (
-    SELECT json_object_agg(job, value ORDER BY job) FILTER (WHERE value IS NOT NULL) AS by_job,
-           min(results.error) AS error
-    FROM results WHERE subject_id = file.id
-) outcomes
 ORDER BY library, path, id;

@@ -3,8 +3,8 @@ SELECT library_id, job, blocked, count(*) FROM gaps GROUP BY 1, 2, 3 ORDER BY 1,
 
 -- name: failure_counts
 SELECT library_id, job, count(*)
-FROM results JOIN files ON files.id = results.subject_id
-WHERE results.error IS NOT NULL AND missing_since IS NULL
+FROM file_errors JOIN files ON files.id = file_errors.file_id
+WHERE missing_since IS NULL
 GROUP BY 1, 2 ORDER BY 1, 2;
 
 -- name: stage_reached

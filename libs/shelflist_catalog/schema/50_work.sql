@@ -46,3 +46,10 @@ CREATE TABLE orders (
     sent_as bigint                   -- Its position in WORK.
 );
 ALTER TABLE orders ALTER body SET STORAGE EXTERNAL;  -- Too short-lived to compress.
+
+-- Why jobs could not read files. A cover is its item's result, and its key names the file.
+CREATE VIEW file_errors AS
+SELECT CASE job WHEN 'cover' THEN nullif(split_part(input_key, ':', 2), '')::uuid ELSE subject_id END
+           AS file_id,
+       job, error
+FROM results WHERE error IS NOT NULL;
