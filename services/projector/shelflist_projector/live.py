@@ -12,28 +12,31 @@ from opentelemetry import propagate, trace
 from shelflist_bus.connection import Bus
 from shelflist_bus.reader import StreamReader
 from shelflist_catalog.database import Database
+from shelflist_catalog.progress import read_progress
 from shelflist_events.base import Fact
 from shelflist_events.subjects import COMMITTED, FACTS, LIBRARIES_CHANGED
 from shelflist_projector.decoding import Entry
 from shelflist_projector.planning.gaps import planning_version
 from shelflist_projector.planning.planner import Planner
-from shelflist_projector.replica import Replica, Stretch
+from shelflist_projector.replica import OvertakenError, Replica, Stretch
 from shelflist_runtime.context import Context
 
 tracer = trace.get_tracer("shelflist")
 
 
 class LiveCatalog:
-    def __init__(self, bus: Bus, replica: Replica, planner: Planner) -> None:
+    def __init__(self, bus: Bus, replica: Replica, planner: Planner, connection: int) -> None:
         self.replica = replica
         self._bus = bus
         self._planner = planner
+        self._connection = connection
         self._absent_orders: tuple[set[UUID], int] = (set(), 0)
 
     @classmethod
-    async def load(cls, context: Context, db: Database) -> Self:
-        bus = context.bus
-        live = cls(bus, await Replica.load(db, bus), await Planner.load(db, context.settings))
+    async def load(cls, context: Context, db: Database, connection: int) -> Self:
+        """`connection` counts the bus's reconnects up to the last check of the log."""
+        bus, planner = context.bus, await Planner.load(db, context.settings)
+        live = cls(bus, await Replica.load(db, bus), planner, connection)
         unplanned = live.replica.progress.planned_by != planning_version()
         await live._commit(live.replica.standstill, recount=unplanned)
         await bus.notify(LIBRARIES_CHANGED)
@@ -41,7 +44,10 @@ class LiveCatalog:
 
     async def step(self) -> bool:
         """Make one commit if there is anything to do."""
-        if stretch := await self.replica.read():
+        stretch = await self.replica.read()
+        if self._bus.connections != self._connection:
+            raise OvertakenError  # The log may have lost facts, and reused their numbers.
+        if stretch:
             await self._commit(stretch)
             await self.replica.keep_statistics_fresh()
         elif self._planner.deferred_is_due or self._lost_orders(self.replica.progress.position):
@@ -49,6 +55,11 @@ class LiveCatalog:
         else:
             return False
         return True
+
+    async def check_catalog(self) -> None:
+        """Notice, even while nothing is appended, that it was dropped or put back from a dump."""
+        if await read_progress(self.replica.db) != self.replica.progress:
+            raise OvertakenError
 
     async def look_for_lost_orders(self) -> None:
         """An order gone from WORK is lost if the log, as it is now, does not close it."""

@@ -1,7 +1,9 @@
 """Making sure, on start and on reconnect, that the catalog is a projection of this very log."""
 
 import structlog
+from nats.js.errors import NotFoundError
 
+from shelflist_bus.connection import Bus
 from shelflist_bus.reader import Stored, StreamReader
 from shelflist_catalog.database import Database
 from shelflist_catalog.libraries import read_libraries
@@ -18,18 +20,49 @@ from shelflist_runtime.errors import HaltError
 
 SQL = load_sql(__file__)
 
+RESTORING = "RESTORING"  # A stream that exists only while a restore is unfinished.
+
+_LEADER_LOCK = 0x5E1F_0001
+
 log = structlog.get_logger()
 
 
-async def prepare_kept_schema(db: Database) -> None:
+async def lead(db: Database) -> None:
+    """Stand by until this connection is the only one that writes the catalog."""
+    await db.execute("SELECT pg_advisory_lock(%(lock)s)", lock=_LEADER_LOCK)
     await db.execute(SQL["prepare"])
+
+
+async def try_to_lead(db: Database) -> bool:
+    return await db.value(bool, "SELECT to_json(pg_try_advisory_lock(%(lock)s))", lock=_LEADER_LOCK)
+
+
+async def forget_catalog(db: Database) -> None:
+    await db.execute(SQL["forget"])
+    await db.execute(SQL["prepare"])
+
+
+async def is_being_restored(bus: Bus) -> bool:
+    try:
+        await bus.js.stream_info(RESTORING)
+    except NotFoundError:
+        return False
+    return True
+
+
+async def refuse_half_a_log(bus: Bus) -> None:
+    if await is_being_restored(bus):
+        raise HaltError(
+            "A restore into this instance has not finished. "
+            "Wait for it, or run `shelflist restore FILE` again."
+        )
 
 
 async def record_halt(db: Database, reason: str) -> None:
     await db.execute(SQL["halt"], reason=reason)
 
 
-async def ensure_sound_catalog(context: Context, db: Database) -> None:
+async def ensure_catalog(context: Context, db: Database) -> None:
     """Rebuild a catalog that is missing, of another release, or ahead of the log."""
     checkpoint, progress = await read_checkpoint(db), await read_progress(db)
     lost_tail = checkpoint is not None and not await _log_reaches(context, checkpoint)
@@ -38,6 +71,7 @@ async def ensure_sound_catalog(context: Context, db: Database) -> None:
         return
     if lost_tail:
         log.warning("the log lost its newest facts; restoring people's and scanning again")
+    await db.execute(SQL["prepare"])  # It may have gone with the catalog.
     async with new_replica(context) as replica:
         await catch_up(replica)
         if lost_tail:

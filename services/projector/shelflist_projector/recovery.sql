@@ -10,6 +10,10 @@ CREATE TABLE IF NOT EXISTS kept.facts (
 CREATE TABLE IF NOT EXISTS kept.halt (reason text NOT NULL);
 DELETE FROM kept.halt;
 
+-- name: forget
+SET client_min_messages = warning;
+DROP SCHEMA IF EXISTS catalog, kept CASCADE;
+
 -- name: halt
 INSERT INTO kept.halt VALUES (%(reason)s);
 

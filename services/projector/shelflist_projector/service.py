@@ -9,7 +9,7 @@ from shelflist_catalog.database import Database
 from shelflist_events.subjects import APPENDED, rebuild_subject
 from shelflist_projector.live import LiveCatalog
 from shelflist_projector.rebuilding import catch_up, drop_retired, new_replica, swap_in
-from shelflist_projector.recovery import ensure_sound_catalog, prepare_kept_schema, record_halt
+from shelflist_projector.recovery import ensure_catalog, lead, record_halt, refuse_half_a_log
 from shelflist_projector.replica import OvertakenError
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import HaltError
@@ -17,14 +17,12 @@ from shelflist_runtime.tasks import stop_tasks
 
 AUDIT_EVERY_S = 5.0
 
-_LEADER_LOCK = 0x5E1F_0001
 _IDLE_LOOK_S = 2.5
 
 
 async def run(context: Context) -> None:
     async with Database.open(context.database_url) as db, context.bus.notices(APPENDED) as appends:
-        await db.execute("SELECT pg_advisory_lock(%(lock)s)", lock=_LEADER_LOCK)  # Else a standby.
-        await prepare_kept_schema(db)
+        await lead(db)
         try:
             while True:
                 with suppress(OvertakenError):
@@ -38,11 +36,12 @@ async def _lead_one_generation(context: Context, db: Database, appends: Notices)
     """Project until the catalog is swapped, or a reconnect calls for a new check of the log."""
     connection = context.bus.connections
     await context.bus.ensure_streams()
-    await ensure_sound_catalog(context, db)
-    live = await LiveCatalog.load(context, db)
+    await refuse_half_a_log(context.bus)
+    await ensure_catalog(context, db)
+    live = await LiveCatalog.load(context, db, connection)
     turn = asyncio.Lock()
     tasks = [
-        asyncio.create_task(_follow(context, live, appends, turn, connection)),
+        asyncio.create_task(_follow(live, appends, turn)),
         asyncio.create_task(_rebuild_on_request(context, live, turn)),
     ]
     try:
@@ -52,13 +51,12 @@ async def _lead_one_generation(context: Context, db: Database, appends: Notices)
         await stop_tasks(*tasks)
 
 
-async def _follow(
-    context: Context, live: LiveCatalog, appends: Notices, turn: asyncio.Lock, connection: int
-) -> None:
+async def _follow(live: LiveCatalog, appends: Notices, turn: asyncio.Lock) -> None:
     audited = 0.0
-    while context.bus.connections == connection:
+    while True:
         async with turn:
             if time.monotonic() - audited > AUDIT_EVERY_S:
+                await live.check_catalog()
                 await live.look_for_lost_orders()
                 await drop_retired(live.replica.db)
                 audited = time.monotonic()

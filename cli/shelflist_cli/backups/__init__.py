@@ -1,0 +1,1 @@
+"""Taking an instance into one file, and bringing it back."""
