@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Generic
 from uuid import UUID
@@ -16,6 +16,9 @@ from nats.js.api import AckPolicy, ConsumerConfig
 from opentelemetry import propagate, trace
 
 from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_bus.instruments import ORDER_SECONDS, RETRIES, TASKS
+from shelflist_bus.withdrawals import Withdrawals
+from shelflist_events.activity import note_step, working_on
 from shelflist_events.base import Answer, Fact, Outcome
 from shelflist_events.subjects import WORK, work_subject
 from shelflist_events.text import clean_name
@@ -58,9 +61,10 @@ class Worker(Generic[Spec]):
             Order[job.spec]  # type: ignore[name-defined]  # Made from a run-time type.
         )
         self._slots = asyncio.Semaphore(job.open_orders)
+        self._withdrawals = Withdrawals(bus, job.name, scope)
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as deliveries:
+        async with self._withdrawals.listening(), asyncio.TaskGroup() as deliveries:
             queue = await self._bind()
             try:
                 while True:
@@ -101,7 +105,7 @@ class Worker(Generic[Spec]):
     async def _deliver(self, message: Msg) -> None:
         try:
             order = self._decoder.decode(message.data)
-            async with _heartbeats(message):
+            async with self._withdrawals.stopping(order.id), _heartbeats(message):
                 await self._traced(order, message)
             await message.ack()
         except asyncio.CancelledError:
@@ -121,9 +125,13 @@ class Worker(Generic[Spec]):
         attributes = {"job": order.job, "scope": order.scope, "order": str(order.id)}
         with (
             tracer.start_as_current_span(
-                order.job, propagate.extract(message.headers or {}), attributes=attributes
+                order.job,
+                propagate.extract(message.headers or {}),
+                trace.SpanKind.CONSUMER,
+                attributes | {"tasks": len(order.tasks)},
             ),
             structlog.contextvars.bound_contextvars(**attributes),
+            working_on(order),
         ):
             started = time.monotonic()
             attempt = _Attempts(self._bus, order, self._handler)
@@ -131,7 +139,9 @@ class Worker(Generic[Spec]):
                 await attempt.park(PassingFaultError("its worker stopped each time it was tried"))
             else:
                 await attempt.run()
-            log.debug("order done", tasks=len(order.tasks), seconds=time.monotonic() - started)
+            seconds = time.monotonic() - started
+            ORDER_SECONDS.record(seconds, {"job.name": order.job})
+            log.debug("order done", tasks=len(order.tasks), seconds=seconds)
 
 
 class _Attempts(Generic[Spec]):
@@ -150,7 +160,10 @@ class _Attempts(Generic[Spec]):
             if not (fault.retry and self._unanswered):
                 break
             await self._release()
+            RETRIES.add(1, {"job.name": self._order.job})
+            note_step("waiting to retry")
             await asyncio.sleep(delay)
+            note_step("working")
             fault = await self._try()
         if self._unanswered:
             await self.park(fault)
@@ -159,6 +172,8 @@ class _Attempts(Generic[Spec]):
 
     async def park(self, fault: PassingFaultError) -> None:
         log.warning("work parked", tasks=len(self._unanswered), cause=str(fault))
+        trace.get_current_span().set_status(trace.StatusCode.ERROR, clean_name(str(fault)))
+        self._count(parked=len(self._unanswered))
         outcomes = [
             Outcome[None](subject, task.input_key, error=_reason(fault, subject))
             for subject, task in self._unanswered.items()
@@ -179,6 +194,9 @@ class _Attempts(Generic[Spec]):
         except Exception as error:
             log.exception("handler failed")
             return PassingFaultError(f"{type(error).__name__}: {error}")
+        finally:
+            if isinstance(messages, AsyncGenerator):
+                await messages.aclose()  # A stopped handler lets go of its threads at once.
         return PassingFaultError("the job gave no result", retry=False)
 
     async def _send(self, message: Fact | Answer) -> None:
@@ -189,6 +207,8 @@ class _Attempts(Generic[Spec]):
             self._last_result = self._in_library(message)
             for outcome in message.outcomes:
                 self._unanswered.pop(outcome.subject_id, None)
+            failed = sum(outcome.error is not None for outcome in message.outcomes)
+            self._count(done=len(message.outcomes) - failed, failed=failed)
         else:
             await self._bus.append(self._in_library(message))
         return None
@@ -197,6 +217,10 @@ class _Attempts(Generic[Spec]):
         if self._last_result:
             await self._bus.append(replace(self._last_result, closes=closes))
             self._last_result = None
+
+    def _count(self, **outcomes: int) -> None:
+        for outcome, count in outcomes.items():
+            TASKS.add(count, {"job.name": self._order.job, "outcome": outcome})
 
     def _in_library(self, fact: Fact) -> Fact:
         return fact if fact.library_id else replace(fact, library_id=self._order.library_id)

@@ -3,19 +3,23 @@
 import asyncio
 import signal
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 import structlog
 
 from shelflist_runtime.context import Context, connect
 from shelflist_runtime.errors import ShelflistError
+from shelflist_runtime.presence import Attendance
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.tasks import stop_tasks
+from shelflist_runtime.telemetry import exports
 
 Service = Callable[[Context], Awaitable[None]]
 
 _RESTART_DELAYS_S = (0.1, 0.5, 1, 2, 5, 10)
 _HEALTHY_AFTER_S = 60
+# Both, so that the lag of a projector that is down is still reported.
+_REPORTERS = {"projector", "gateway"}
 
 log = structlog.get_logger()
 
@@ -28,31 +32,51 @@ async def host(settings: Settings, services: Mapping[str, Service]) -> None:
         asyncio.get_running_loop().add_signal_handler(stop, main.cancel)
     with suppress(asyncio.CancelledError):
         async with connect(settings) as context:
-            await run_services(context, services)
+            with _gauges(context, services):
+                await run_services(context, services)
+
+
+def _gauges(context: Context, services: Mapping[str, Service]) -> AbstractContextManager[None]:
+    if not (_REPORTERS & services.keys() and exports("METRICS")):
+        return nullcontext()
+    from shelflist_runtime.gauges import reporting_gauges
+
+    return reporting_gauges(context)
 
 
 async def run_services(context: Context, services: Mapping[str, Service]) -> None:
-    tasks = [asyncio.create_task(_keep_running(context, *service)) for service in services.items()]
-    try:
-        done, _running = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
-        for task in done:
-            task.result()
-    finally:
-        await stop_tasks(*tasks)
+    attendance = Attendance(context)
+    async with attendance.answering():
+        tasks = [
+            asyncio.create_task(_keep_running(context, attendance, *service))
+            for service in services.items()
+        ]
+        try:
+            done, _running = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+            for task in done:
+                task.result()
+        finally:
+            await stop_tasks(*tasks)
 
 
-async def _keep_running(context: Context, name: str, service: Service) -> None:
+async def _keep_running(
+    context: Context, attendance: Attendance, name: str, service: Service
+) -> None:
     structlog.contextvars.bind_contextvars(service=name)
     clock, failures = asyncio.get_running_loop().time, 0
     while True:
         started = clock()
+        attendance.services[name] = None
         try:
-            return await service(context)
+            await service(context)
+            del attendance.services[name]
+            return
         except Exception as error:
             cause = _first_cause(error)
             if isinstance(cause, ShelflistError):
                 raise cause from None
-            log.warning("service restarts", cause=f"{type(cause).__name__}: {cause}")
+            attendance.services[name] = fault = f"{type(cause).__name__}: {cause}"
+            log.warning("service restarts", cause=fault)
             log.debug("what stopped it", exc_info=error)
         failures = 0 if clock() - started > _HEALTHY_AFTER_S else failures + 1
         await asyncio.sleep(_RESTART_DELAYS_S[min(failures, len(_RESTART_DELAYS_S) - 1)])

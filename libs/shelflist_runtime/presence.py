@@ -1,0 +1,130 @@
+"""Which processes are up, and what they are on. They answer when asked, so idling costs nothing."""
+
+import asyncio
+import math
+import os
+import shutil
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from nats.aio.msg import Msg
+
+from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_events.activity import BOARD, Activity, Doing
+from shelflist_events.base import Record
+from shelflist_events.text import clean_name
+from shelflist_runtime.context import Context
+
+ROLL_CALL = "request.presence"
+PATIENCE_S = 1.0
+
+_WITH_DISKS = b"disks"
+_STRAGGLERS_S = 0.05
+_MAX_DOINGS = 100
+_CACHE_MEASURED_EVERY_S = 300
+
+
+class Disk(Record, frozen=True):
+    """The volume of a node's data directory, in bytes."""
+
+    total: int
+    free: int
+    cache: int | None  # None until it has been measured.
+
+
+class Presence(Record, frozen=True, kw_only=True):
+    node: str
+    pid: int
+    up_seconds: float
+    services: dict[str, str | None]  # Each with why it is down, or None.
+    doing: Sequence[Doing]
+    disk: Disk | None = None
+
+
+async def call_roll(
+    bus: Bus, enough: Callable[[Sequence[Presence]], bool], *, disks: bool = False
+) -> list[Presence]:
+    """Ask every process. Once `enough` have answered, the others get only a moment more."""
+    present: list[Presence] = []
+    inbox = bus.client.new_inbox()
+    answers = await bus.client.subscribe(inbox)
+    try:
+        await bus.client.publish(ROLL_CALL, _WITH_DISKS if disks else b"", reply=inbox)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_S) as patience:
+                async for answer in answers.messages:
+                    with suppress(msgspec.DecodeError):  # "No responders", or another release.
+                        present.append(msgspec.json.decode(answer.data, type=Presence))
+                    if enough(present) and not patience.expired():
+                        patience.reschedule(asyncio.get_running_loop().time() + _STRAGGLERS_S)
+    finally:
+        with suppress(*BUS_FAULTS):
+            await answers.unsubscribe()
+    return sorted(present, key=lambda it: (it.node, list(it.services), it.pid))
+
+
+async def nodes_up(bus: Bus, known: Iterable[str]) -> list[str]:
+    expected = set(known)
+    present = await call_roll(bus, lambda heard: expected <= {it.node for it in heard})
+    return sorted({it.node for it in present})
+
+
+class Attendance:
+    """One process's answer to the roll call."""
+
+    def __init__(self, context: Context) -> None:
+        self.services: dict[str, str | None] = {}
+        self._context = context
+        self._board: set[Activity] = set()
+        self._since = time.monotonic()
+        self._cache_bytes: int | None = None
+        self._cache_measured = -math.inf
+
+    @asynccontextmanager
+    async def answering(self) -> AsyncIterator[None]:
+        """Tasks that start inside the block show their orders."""
+        BOARD.set(self._board)
+        subscription = await self._context.bus.client.subscribe(ROLL_CALL, cb=self._answer)
+        try:
+            yield
+        finally:
+            with suppress(*BUS_FAULTS):
+                await subscription.unsubscribe()
+
+    async def _answer(self, call: Msg) -> None:
+        doing = sorted((it.doing() for it in self._board), key=lambda it: -it.seconds)
+        presence = Presence(
+            node=self._context.node,
+            pid=os.getpid(),
+            up_seconds=time.monotonic() - self._since,
+            services={name: fault and clean_name(fault) for name, fault in self.services.items()},
+            doing=doing[:_MAX_DOINGS],
+            disk=self._disk() if call.data == _WITH_DISKS else None,
+        )
+        await self._context.bus.notify(call.reply, msgspec.json.encode(presence))
+
+    def _disk(self) -> Disk | None:
+        due = time.monotonic() - self._cache_measured > _CACHE_MEASURED_EVERY_S
+        if due and "analyzer" in self.services:
+            self._cache_measured = time.monotonic()
+            asyncio.get_running_loop().run_in_executor(None, self._measure_cache)
+        try:
+            usage = shutil.disk_usage(self._context.settings.data)
+        except OSError:
+            return None
+        return Disk(usage.used + usage.free, usage.free, self._cache_bytes)
+
+    def _measure_cache(self) -> None:
+        self._cache_bytes = _bytes_under(self._context.settings.cache_folder)
+
+
+def _bytes_under(folder: Path) -> int:
+    total = 0
+    for parent, _folders, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # Swept a moment ago.
+                total += os.lstat(f"{parent}/{name}").st_size
+    return total
