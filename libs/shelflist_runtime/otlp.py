@@ -38,7 +38,7 @@ def export_metrics(service: str, node: str) -> None:
 @cache
 def _resource(service: str, node: str) -> Resource:
     """What OTEL_SERVICE_NAME and OTEL_RESOURCE_ATTRIBUTES say comes first."""
-    ours = {
+    ours: dict[str, str | int] = {
         "service.name": f"shelflist-{service}",
         "service.instance.id": f"{node}-{secrets.token_hex(4)}",
         "shelflist.node": node,

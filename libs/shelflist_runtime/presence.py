@@ -49,20 +49,20 @@ async def call_roll(
 ) -> list[Presence]:
     """Ask every process. Once `enough` have answered, the others get only a moment more."""
     present: list[Presence] = []
-    inbox = bus.client.new_inbox()
-    answers = await bus.client.subscribe(inbox)
+    inbox, answers = bus.client.new_inbox(), asyncio.Queue[Msg]()
+    subscription = await bus.client.subscribe(inbox, cb=answers.put)
     try:
         await bus.client.publish(ROLL_CALL, _WITH_DISKS if disks else b"", reply=inbox)
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_S) as patience:
-                async for answer in answers.messages:
+                while answer := await answers.get():
                     with suppress(msgspec.DecodeError):  # "No responders", or another release.
                         present.append(msgspec.json.decode(answer.data, type=Presence))
                     if enough(present) and not patience.expired():
                         patience.reschedule(asyncio.get_running_loop().time() + _STRAGGLERS_S)
     finally:
         with suppress(*BUS_FAULTS):
-            await answers.unsubscribe()
+            await subscription.unsubscribe()
     return sorted(present, key=lambda it: (it.node, list(it.services), it.pid))
 
 
