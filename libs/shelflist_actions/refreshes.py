@@ -12,13 +12,15 @@ from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
 
 
-async def fill_gaps(context: Context, libraries: Sequence[Library]) -> None:
-    """Order what is missing, parked work included, and nothing that is done."""
-    await context.record(*(GapsRecounted(library_id=library.id) for library in libraries))
+async def fill_gaps(context: Context, libraries: Sequence[Library]) -> set[UUID]:
+    """Order what is missing, parked work included. Return the runs that look for new sidecars."""
+    scans = plan_scans(libraries)
+    await context.record(*(GapsRecounted(library_id=library.id) for library in libraries), *scans)
+    return {scan.id for scan in scans}
 
 
 async def refresh_libraries(context: Context, libraries: Sequence[Library]) -> set[UUID]:
-    """Redo sidecars, analysis and provider data. Return the runs that reread the sidecars."""
+    """Redo sidecars, analysis and provider data. Return the runs that reread sidecars."""
     scans = plan_scans(libraries)
     await context.record(*(RefreshForced(library_id=library.id) for library in libraries), *scans)
     return {scan.id for scan in scans}

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from shelflist_catalog.conditions import read_conditions
 from shelflist_catalog.database import Queries
+from shelflist_catalog.enrichment import ProviderStatus, read_providers
 from shelflist_catalog.libraries import Directory, Library, read_libraries, read_nodes
 from shelflist_catalog.progress import Progress, read_halt
 from shelflist_catalog.sql import load_sql
@@ -73,6 +74,7 @@ class Status(_Report, frozen=True):
     dead: int
     nodes: list[str]
     conditions: dict[str, str]
+    providers: list[ProviderStatus]
 
 
 class _Titles(Record, frozen=True):
@@ -98,7 +100,12 @@ async def read_status(catalog: Queries, progress: Progress) -> Status:
     log = LogStatus(progress.position, progress.log_bytes, skipped, await read_halt(catalog))
     dead = sum(gap.count for gap in gaps if gap.blocked == PARKED)
     return Status(
-        libraries, log, dead, await read_nodes(catalog), await read_conditions(catalog, None)
+        libraries,
+        log,
+        dead,
+        await read_nodes(catalog),
+        await read_conditions(catalog, None),
+        await read_providers(catalog),
     )
 
 

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 async def _refresh(arguments: argparse.Namespace, context: Context) -> int:
     await context.caught_up()
     libraries = choose_libraries(await read_libraries(context.catalog), arguments.library)
-    what, run_ids = ", ".join(library.name for library in libraries) or "nothing", set()
+    what = ", ".join(library.name for library in libraries) or "nothing"
     if arguments.item:
         item = await find_item(context.catalog, arguments.item)
         libraries = [library for library in libraries if library.id == item.library_id]
@@ -44,7 +44,7 @@ async def _refresh(arguments: argparse.Namespace, context: Context) -> int:
     elif arguments.force:
         run_ids = await refresh_libraries(context, libraries)
     else:
-        await fill_gaps(context, libraries)
+        run_ids = await fill_gaps(context, libraries)
     library_ids = {library.id for library in libraries}
     async with showing_progress(context, library_ids, STAGES[-1]):
         runs = await wait_for_stage(context, run_ids, STAGES[-1], library_ids)

@@ -6,12 +6,14 @@ the data directory.
 
 import argparse
 import gc
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
 import uvloop
 from msgspec.structs import replace
 
+from shelflist_actions.providers import offer_providers
 from shelflist_actions.registration import configured_roots, register
 from shelflist_cli.embedded.instance import use_instance
 from shelflist_cli.session import with_servers
@@ -44,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
         for name in arguments.services
         if find_spec(f"shelflist_{name}") and find_spec(f"shelflist_{name}.service")
     }
+    if "scanner" in services and "enricher" in services:
+        services["scanner"] = partial(_once_providers_are_known, services["scanner"])
     if "scanner" in services and not arguments.supervised:
         services["registration"] = _register
     gc.freeze()  # Spares the collector from walking every imported module again and again.
@@ -54,6 +58,12 @@ def run(arguments: argparse.Namespace) -> int:
         with use_instance(settings.data, settings.nats_url, settings.database_url, []) as servers:
             uvloop.run(host(with_servers(settings, servers), services))
     return 0
+
+
+async def _once_providers_are_known(service: Service, context: Context) -> None:
+    """Or a short scan could end before the catalog knows that a provider owes anything."""
+    await offer_providers(context)
+    await service(context)
 
 
 async def _register(context: Context) -> None:

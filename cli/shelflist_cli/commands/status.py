@@ -54,6 +54,9 @@ def _show(status: Status) -> None:
         say(f"parked: {counted(status.dead, 'task')}; see `shelflist dead list`")
     for topic, message in status.conditions.items():
         say(f"{topic}: {message}")
+    off = [provider for provider in status.providers if provider.state == "off"]
+    for remedy in dict.fromkeys(provider.message for provider in off):
+        say(f"{', '.join(it.name for it in off if it.message == remedy)}: off. {remedy}")
     say(f"nodes: {', '.join(status.nodes) or 'none'}")
 
 
