@@ -7,21 +7,22 @@ from uuid import UUID, uuid4
 
 import msgspec
 
+from shelflist_actions.clashes import check_unowned, stamp_of
 from shelflist_actions.options import checked_options
 from shelflist_actions.roots import check_new_root, find_moved_directory
-from shelflist_catalog.libraries import Directory, Library, read_libraries, read_nodes
+from shelflist_catalog.libraries import Directory, Library, read_libraries
 from shelflist_events.base import Fact
 from shelflist_events.items import LibraryType
 from shelflist_events.libraries import (
     DirectoryDeclared,
     LibraryDeclared,
     LibraryOptions,
-    NodeRegistered,
 )
 from shelflist_events.text import clean_name, decode_path, encode_path
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
+from shelflist_runtime.nodes import claim_name
 from shelflist_runtime.settings import Settings
 
 _REGISTRATION_LOCK = 0x5E1F_0002
@@ -61,13 +62,12 @@ def configured_roots(settings: Settings) -> list[Root]:
 
 async def register(context: Context, roots: Sequence[Root]) -> Registered:
     """Declare what is new, all or nothing, and start a scan of whatever was never scanned."""
+    await claim_name(context)
     context.cache.make_folders()
     async with context.catalog.connection() as db, db.connection.transaction():
         await db.execute("SELECT pg_advisory_xact_lock(%(lock)s)", lock=_REGISTRATION_LOCK)
         await context.caught_up()
         draft = _Draft(context, await read_libraries(context.catalog))
-        if context.node not in await read_nodes(context.catalog):
-            draft.facts.append(NodeRegistered(node=context.node))
         directory_ids = [await draft.add(root) for root in roots]
         scans = draft.first_scans()
         await context.record(*draft.facts, *scans)
@@ -126,6 +126,7 @@ class _Draft:
         own = self._own_directories()
         if same := check_new_root(path, root.type, own):
             return same
+        await check_unowned(self._context, path, root.type)
         of_type = [pair for pair in own if pair[0].type == root.type]
         if moved := await find_moved_directory(self._context.catalog, path, of_type):
             library, directory = moved
@@ -137,7 +138,11 @@ class _Draft:
         library.directories.append(directory)
         self.facts.append(
             DirectoryDeclared(
-                library_id=library.id, directory_id=directory.id, node=directory.node, root=path
+                library_id=library.id,
+                directory_id=directory.id,
+                node=directory.node,
+                root=path,
+                stamp=stamp_of(path),
             )
         )
         return library, directory

@@ -1,9 +1,9 @@
 """One connection to NATS, and the ways to send and listen over it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from ssl import SSLContext
+from ssl import SSLContext, SSLEOFError, SSLError
 from uuid import UUID
 
 import msgspec
@@ -22,10 +22,15 @@ MAX_MESSAGE_BYTES = 900_000
 BUS_FAULTS = (nats.errors.Error, TimeoutError)
 
 _PUBLISH_PATIENCE_S = 60
+_PING_EVERY_S = 5  # A server that loses power closes no connection.
 
 
 class MessageTooLargeError(ValueError):
     pass
+
+
+class RefusedError(Exception):
+    """The server and this client do not accept each other, so trying again would not help."""
 
 
 class Bus:
@@ -36,27 +41,40 @@ class Bus:
         self.last_error: Exception | None = None
         self._replicas = replicas
 
-    async def connect(self, urls: str, tls: SSLContext | None = None) -> None:
-        """Connect, however long that takes, and keep reconnecting."""
+    @property
+    def is_clustered(self) -> bool:
+        return len(self.client.servers) > 1
+
+    async def connect(self, urls: Sequence[str], tls: SSLContext | None = None) -> None:
+        """Connect, however long that takes, and keep reconnecting. A refusal ends the wait."""
 
         async def remember(error: Exception) -> None:
             self.last_error = error
+            if not admitted and _is_refusal(error):
+                raise RefusedError(str(error))
 
         async def count() -> None:
             self.connections += 1
 
+        admitted = False
         await self.client.connect(
-            urls.split(","),
+            list(urls),
             tls=tls,
             error_cb=remember,
             reconnected_cb=count,
             max_reconnect_attempts=-1,
             reconnect_time_wait=0.1,  # type: ignore[arg-type]  # Documented as seconds.
+            ping_interval=_PING_EVERY_S,
+            max_outstanding_pings=3,
         )
+        admitted = True
+
+    async def wait_for_streams(self) -> None:
+        """JetStream starts after the server listens, and a cluster first elects its leaders."""
         while True:
             try:
                 return await self.ensure_streams()
-            except BUS_FAULTS as error:  # JetStream starts after the server listens.
+            except BUS_FAULTS as error:
                 self.last_error = error
                 await asyncio.sleep(0.1)
 
@@ -138,6 +156,12 @@ class Notices:
         heard = self._heard.is_set()
         self._heard.clear()
         return heard
+
+
+def _is_refusal(error: Exception) -> bool:
+    if isinstance(error, SSLError | nats.errors.SecureConnWantedError):
+        return not isinstance(error, SSLEOFError)
+    return "authorization violation" in str(error).lower()
 
 
 def _fit(fact: Fact) -> Iterator[tuple[Fact, bytes]]:

@@ -1,6 +1,8 @@
-"""The three streams, as this release needs them."""
+"""The three streams and the bucket of secrets, as this release needs them."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 from nats.js import JetStreamContext
@@ -8,6 +10,8 @@ from nats.js.api import RetentionPolicy, StreamConfig
 from nats.js.errors import BadRequestError, NotFoundError
 
 from shelflist_events.subjects import ANSWERS, FACTS, WORK
+
+SECRETS = "SECRETS"  # A key-value bucket.
 
 
 def _configs(replicas: int) -> list[StreamConfig]:
@@ -38,11 +42,21 @@ def _configs(replicas: int) -> list[StreamConfig]:
 
 
 async def ensure_streams(js: JetStreamContext, replicas: int) -> None:
-    """Create the streams that are missing."""
+    """Create the streams that are missing, and add replicas to those that have too few."""
     for config in _configs(replicas):
-        try:
-            await js.stream_info(str(config.name))
-        except NotFoundError:
-            with suppress(BadRequestError):  # Another service got there first.
-                await js.add_stream(config)
-            await js.stream_info(str(config.name))
+        await _ensure(js, str(config.name), replicas, partial(js.add_stream, config))
+    create_secrets = partial(js.create_key_value, bucket=SECRETS, replicas=replicas)
+    await _ensure(js, f"KV_{SECRETS}", replicas, create_secrets)
+
+
+async def _ensure(
+    js: JetStreamContext, name: str, replicas: int, create: Callable[[], Awaitable[object]]
+) -> None:
+    try:
+        found = (await js.stream_info(name)).config
+    except NotFoundError:
+        with suppress(BadRequestError):  # Another service got there first.
+            await create()
+        found = (await js.stream_info(name)).config
+    if (found.num_replicas or 1) < replicas:
+        await js.update_stream(found.evolve(num_replicas=replicas))

@@ -1,8 +1,9 @@
 """Nodes, libraries and their directories."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
-from shelflist_events.base import Fact, KeptFact, Record
+from shelflist_events.base import KeptFact, Record
 from shelflist_events.items import LibraryType
 
 
@@ -15,8 +16,21 @@ class LibraryOptions(Record, frozen=True, kw_only=True, omit_defaults=False):
     subtitle_languages: tuple[str, ...] = ()  # Empty for all.
 
 
-class NodeRegistered(Fact, frozen=True, kw_only=True, tag="node_registered.v1"):
+class NodeRegistered(KeptFact, frozen=True, kw_only=True, tag="node_registered.v1"):
+    """A claim to a name. The first in the log holds it, until another takes it over."""
+
     node: str
+    holder: str | None = None  # Stands for the data directory, wherever that is.
+    place: str = ""  # Where it was at the time, for people to recognize it by.
+    takes_over: bool = False
+
+
+class JobLent(KeptFact, frozen=True, kw_only=True, tag="job_lent.v1"):
+    """Where a node now helps with a job."""
+
+    node: str
+    job: str
+    lent_to: Sequence[str]  # Libraries by name, and directories as `NODE:ROOT`.
 
 
 class LibraryDeclared(KeptFact, frozen=True, kw_only=True, tag="library_declared.v1"):
@@ -33,3 +47,4 @@ class DirectoryDeclared(KeptFact, frozen=True, kw_only=True, tag="directory_decl
     directory_id: UUID
     node: str
     root: str
+    stamp: str | None = None  # Lets another node recognize the folder before it is scanned.

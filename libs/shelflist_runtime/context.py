@@ -1,6 +1,5 @@
 """What a service or command works with, and how it waits for the catalog."""
 
-import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -8,21 +7,19 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-import psycopg
-
 from shelflist_bus.connection import BUS_FAULTS, Bus
 from shelflist_bus.reader import StreamReader
-from shelflist_catalog.database import Catalog, Database
+from shelflist_catalog.database import Catalog
 from shelflist_catalog.progress import Progress, read_halt, read_progress
 from shelflist_events.base import Fact
 from shelflist_events.subjects import COMMITTED, FACTS
 from shelflist_media.cache import Cache
 from shelflist_runtime.errors import ShelflistError, UsageError
+from shelflist_runtime.peers import Peers
+from shelflist_runtime.servers import reach_servers
 from shelflist_runtime.settings import Settings
 
 T = TypeVar("T")
-
-_CONNECT_PATIENCE_S = 30
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,7 @@ class Context:
     bus: Bus
     catalog: Catalog
     database_url: str
+    peers: Peers
 
     @property
     def node(self) -> str:
@@ -89,40 +87,12 @@ async def connect(settings: Settings) -> AsyncIterator[Context]:
             "or start `shelflist up` on this data directory."
         )
     bus, catalog = Bus(settings.stream_replicas), Catalog(settings.database_url)
+    peers = Peers(bus)
     try:
-        await _reach_database(settings.database_url)
-        await _reach_bus(bus, settings.nats_url)
+        await reach_servers(settings, bus, settings.nats_url, settings.database_url)
         await catalog.open()
-        yield Context(settings, bus, catalog, settings.database_url)
+        yield Context(settings, bus, catalog, settings.database_url, peers)
     finally:
+        await peers.close()
         await catalog.close()
         await bus.close()
-
-
-async def _reach_bus(bus: Bus, urls: str) -> None:
-    try:
-        await asyncio.wait_for(bus.connect(urls), _CONNECT_PATIENCE_S)
-    except (*BUS_FAULTS, OSError) as error:
-        raise ShelflistError(
-            f"Cannot reach NATS: {bus.last_error or error}. "
-            "Check that it runs with JetStream, and that SHELFLIST_NATS_URL is right."
-        ) from error
-
-
-async def _reach_database(url: str) -> None:
-    deadline = asyncio.get_running_loop().time() + _CONNECT_PATIENCE_S
-    while True:
-        try:
-            async with Database.open(url):
-                return
-        except psycopg.ProgrammingError as error:  # Its text would repeat the password.
-            raise UsageError(
-                "SHELFLIST_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME."
-            ) from error
-        except psycopg.OperationalError as error:
-            if asyncio.get_running_loop().time() > deadline:
-                raise ShelflistError(
-                    f"Cannot reach PostgreSQL: {str(error).splitlines()[0]}. "
-                    "Check that it runs, and that SHELFLIST_DATABASE_URL is right."
-                ) from error
-            await asyncio.sleep(0.02)

@@ -1,7 +1,7 @@
 """Every setting, with its default."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta
@@ -11,6 +11,8 @@ from shelflist_events.libraries import LibraryOptions
 from shelflist_runtime.provider_settings import ProviderSettings
 
 NodeName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,63}$")]
+WebAddress = Annotated[str, Meta(pattern=r"^https?://[^\s/?#@]+(/[^\s?#]*)?$")]
+LendableJob = Literal["segments", "subtitles", "crop"]
 Seconds = Annotated[float, Meta(gt=0)]
 
 
@@ -30,7 +32,15 @@ class Settings(ProviderSettings, frozen=True, kw_only=True, forbid_unknown_field
 
     nats_url: str | None = None
     database_url: str | None = None
-    stream_replicas: Annotated[int, Meta(ge=1, le=5)] = 1
+    stream_replicas: Annotated[int, Meta(ge=1, le=5)] = 1  # At least; it is never lowered.
+    nats_ca_file: str | None = None  # These three are PEM files. Any of them makes TLS a must.
+    nats_cert_file: str | None = None
+    nats_key_file: str | None = None
+
+    node_id: str | None = None  # By default, the one that is kept in the data directory.
+    node_url: WebAddress | None = None  # How other nodes reach the gateway; by default `listen`.
+    lent_to: tuple[str, ...] = ()  # Libraries to help with, and directories as `NODE:ROOT`.
+    lent_jobs: tuple[LendableJob, ...] = get_args(LendableJob)
 
     movies: tuple[str, ...] = ()
     shows: tuple[str, ...] = ()

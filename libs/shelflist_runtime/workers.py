@@ -2,39 +2,78 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from shelflist_bus.turns import TurnTakingWorker
 from shelflist_bus.worker import Handler, Worker
 from shelflist_catalog.libraries import Library, read_libraries
+from shelflist_catalog.nodes import read_loans
 from shelflist_events.subjects import LIBRARIES_CHANGED
 from shelflist_events.work import ANY_SCOPE, Job, node_scope
+from shelflist_media.sandbox import CORES
 from shelflist_runtime.context import Context
+from shelflist_runtime.lending import LENDABLE, Helper, declare_loans
+from shelflist_runtime.nodes import claim_name
 from shelflist_runtime.tasks import stop_tasks
 
 Handlers = dict[Job[Any], Handler[Any]]
 
 
+class _Post(NamedTuple):
+    job: Job[Any]
+    scope: str
+    owner: str
+
+
 async def follow_libraries(context: Context) -> AsyncIterator[list[Library]]:
-    """Yield the libraries now, and again whenever they may have changed."""
-    await context.catalog_built()
+    """Yield the libraries now, and again whenever they may have changed.
+
+    It raises `NameTakenError` once this node's name, and so its directories, are another's.
+    """
     async with context.bus.notices(LIBRARIES_CHANGED) as changes:
         while True:
+            await claim_name(context)
             yield await read_libraries(context.catalog)
             await changes.wait(15)
 
 
 async def serve_jobs(context: Context, handlers: Handlers) -> None:
-    """Run a worker for each job and scope, as directories come and go."""
-    running: dict[tuple[Job[Any], str], asyncio.Task[None]] = {}
+    """Run a worker for each job and scope, as directories and loans come and go."""
+    await claim_name(context)
+    await declare_loans(context, handlers)
+    # A job with one open order does one at a time on a node, however many directories it has.
+    turns = {job: asyncio.Semaphore(CORES if job.open_orders > 1 else 1) for job in LENDABLE}
+
+    async def work(job: Job[Any], scope: str, owner: str) -> None:
+        if owner != context.node:
+            await Helper(context, owner, job, handlers[job]).run(scope, turns[job])
+        elif job in turns:
+            await TurnTakingWorker(context.bus, job, scope, handlers[job], turns[job]).run()
+        else:
+            await Worker(context.bus, job, scope, handlers[job]).run()
+
+    running: dict[_Post, asyncio.Task[None]] = {}
     async with asyncio.TaskGroup() as workers:
         async for libraries in follow_libraries(context):
-            wanted = {
-                (job, scope) for job in handlers for scope in _scopes(job, libraries, context.node)
+            wanted = await _lent_posts(context, handlers) | {
+                _Post(job, scope, context.node)
+                for job in handlers
+                for scope in _scopes(job, libraries, context.node)
             }
             await stop_tasks(*map(running.pop, running.keys() - wanted))
-            for job, scope in wanted - running.keys():
-                worker = Worker(context.bus, job, scope, handlers[job])
-                running[job, scope] = workers.create_task(worker.run())
+            for post in wanted - running.keys():
+                running[post] = workers.create_task(work(*post))
+
+
+async def _lent_posts(context: Context, handlers: Handlers) -> set[_Post]:
+    loans = await read_loans(context.catalog) if context.settings.lent_to else []
+    return {
+        _Post(job, str(loan.directory_id), loan.owner)
+        for loan in loans
+        for job in handlers
+        if (loan.helper, loan.job) == (context.node, job.name)
+        and loan.library_type in job.library_types
+    }
 
 
 def _scopes(job: Job[Any], libraries: Sequence[Library], node: str) -> list[str]:

@@ -1,5 +1,7 @@
 CREATE TABLE nodes (
-    name text PRIMARY KEY
+    name text PRIMARY KEY,
+    holder text,
+    place text NOT NULL
 );
 
 CREATE TABLE libraries (
@@ -14,7 +16,8 @@ CREATE TABLE directories (
     id uuid PRIMARY KEY,
     library_id uuid NOT NULL,
     node text NOT NULL,
-    root text NOT NULL
+    root text NOT NULL,
+    stamp text
 );
 
 CREATE TABLE runs (

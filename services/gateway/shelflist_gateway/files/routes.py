@@ -25,11 +25,12 @@ from shelflist_catalog.servables import (
 from shelflist_catalog.tokens import Token
 from shelflist_gateway.access import PUBLIC, Access
 from shelflist_gateway.files.ranges import respond
-from shelflist_gateway.files.refusals import RefusalError, not_found, unavailable
+from shelflist_gateway.files.refusals import RefusalError, not_found
 from shelflist_gateway.files.renditions import Resized, Subtitle
 from shelflist_gateway.files.store import Store
 from shelflist_gateway.files.targets import Target, read_target
 from shelflist_gateway.files.urls import PREFIX, read_grant
+from shelflist_gateway.nodes.forwarding import forward
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
 
@@ -70,7 +71,7 @@ async def _answer(context: Context, store: Store, request: Request) -> ASGIApp:
     token = await _holder(request.app.state.access, request.app.state.signer, signed, subject_id)
     source = await _find(context, token, subject_id, target)
     if isinstance(source, StoredFile) and source.node != context.node:
-        return await _from_other_node(context, source.node, request)
+        return await forward(context, source.node, request)
 
     recipe = target.recipe
     if isinstance(source, StoredFile) and isinstance(recipe, Subtitle):
@@ -84,11 +85,6 @@ async def _answer(context: Context, store: Store, request: Request) -> ASGIApp:
     if source.kind not in ("video", "audio", "image"):
         headers["content-disposition"] = "attachment"
     return respond(request, *await store.original(source), headers)
-
-
-async def _from_other_node(_context: Context, node: str, _request: Request) -> ASGIApp:
-    """Artifacts do not come here: `fetch_artifact` gets them from any node."""
-    raise unavailable(f"The file is on node {node}, which is away.")
 
 
 def _read_address(request: Request) -> tuple[str, UUID, Target]:

@@ -1,7 +1,9 @@
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from shelflist_catalog.sql import load_sql
-from shelflist_events.libraries import DirectoryDeclared, LibraryDeclared, NodeRegistered
+from shelflist_events.libraries import DirectoryDeclared, JobLent, LibraryDeclared, NodeRegistered
 from shelflist_projector.batch import Batch
 from shelflist_projector.projections import projects
 
@@ -10,7 +12,16 @@ SQL = load_sql(__file__)
 
 @projects(NodeRegistered)
 async def register_nodes(batch: Batch, facts: Sequence[NodeRegistered]) -> None:
-    await batch.db.execute(SQL["add_nodes"], names={fact.node for fact in facts})
+    for fact in facts:
+        await batch.db.execute(SQL["claim_name"], **asdict(fact))
+    batch.libraries_changed = True
+
+
+@projects(JobLent)
+async def lend_jobs(batch: Batch, facts: Sequence[JobLent]) -> None:
+    latest = {(fact.node, fact.job): fact for fact in facts}
+    await batch.db.execute(SQL["lend_jobs"], facts=list(latest.values()))
+    batch.libraries_changed = True
 
 
 @projects(LibraryDeclared)
