@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from ssl import SSLContext, SSLEOFError, SSLError
+from urllib.parse import SplitResult, unquote
 from uuid import UUID
 
 import msgspec
@@ -45,7 +46,7 @@ class Bus:
     def is_clustered(self) -> bool:
         return len(self.client.servers) > 1
 
-    async def connect(self, urls: Sequence[str], tls: SSLContext | None = None) -> None:
+    async def connect(self, urls: Sequence[SplitResult], tls: SSLContext | None = None) -> None:
         """Connect, however long that takes, and keep reconnecting. A refusal ends the wait."""
 
         async def remember(error: Exception) -> None:
@@ -56,9 +57,14 @@ class Bus:
         async def count() -> None:
             self.connections += 1
 
+        # The client would send an address's credentials with their %-escapes still in them.
+        user, password = unquote(urls[0].username or ""), unquote(urls[0].password or "")
         admitted = False
         await self.client.connect(
-            list(urls),
+            [f"{url.scheme}://{url.netloc.rpartition('@')[2]}" for url in urls],
+            user=user if password else None,
+            password=password or None,
+            token=None if password else user or None,
             tls=tls,
             error_cb=remember,
             reconnected_cb=count,

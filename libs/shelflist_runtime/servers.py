@@ -5,7 +5,7 @@ import os
 import re
 import ssl
 from contextlib import suppress
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -54,22 +54,22 @@ async def _make_streams(bus: Bus, replicas: int, database_url: str) -> None:
         return await bus.wait_for_streams()
 
 
-def _nats_addresses(text: str) -> list[str]:
+def _nats_addresses(text: str) -> list[SplitResult]:
     """Refuse what could be misread, since part of a password would then pass for a host."""
     addresses = [part.strip() for part in text.split(",") if part.strip()]
     with suppress(ValueError):
         parts = [urlsplit(it if "://" in it else f"nats://{it}") for it in addresses]
-        if len({bool(it.username) for it in parts}) == 1 and all(
+        if len({(it.username, it.password) for it in parts}) == 1 and all(
             it.scheme in ("nats", "tls")
             and it.hostname
             and it.port != 0
             and not (it.path.strip("/") or it.query or it.fragment)
             for it in parts
         ):
-            return addresses
+            return parts
     raise UsageError(
-        "SHELFLIST_NATS_URL cannot be read. Write nats://USER:PASSWORD@HOST:PORT in full for each "
-        f"server, with commas between them. {_ESCAPING}"
+        "SHELFLIST_NATS_URL cannot be read. Write nats://USER:PASSWORD@HOST:PORT for each server, "
+        f"with the same credentials, and commas between them. {_ESCAPING}"
     )
 
 
