@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 import msgspec
 
@@ -17,6 +18,7 @@ from shelflist_events.text import decode_path
 from shelflist_runtime.context import Context
 
 _VALUE_CHARS = 100
+_ITEMS_IN_FULL = 3  # A folder with more only names them.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,8 +62,9 @@ def _lines(path: str, finding: Finding) -> Iterator[str]:
         yield from _folder_lines(finding.folder)
     for skip in finding.skipped:
         yield f"  skipped {skip.path}: {skip.reason}"
+    is_shelf = finding.folder and len(finding.items) > _ITEMS_IN_FULL
     for item in finding.items:
-        yield from _item_lines(item)
+        yield from islice(_item_lines(item), 1 if is_shelf else None)
 
 
 def _file_lines(file: ExplainedFile) -> Iterator[str]:
