@@ -10,6 +10,8 @@ SELECT to_json(ARRAY(
         SELECT subject_id AS origin_id, unnest(artifacts) AS artifact FROM results
         UNION ALL
         SELECT origin_id, artifact FROM artwork
+        UNION ALL
+        SELECT item_id, artifact FROM downloads
     ) named
     LEFT JOIN files ON files.id = origin_id
     LEFT JOIN items ON items.id = origin_id

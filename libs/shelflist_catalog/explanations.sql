@@ -9,7 +9,12 @@ SELECT coalesce(json_agg(json_build_object(
                   ELSE 'done' END,
     'reason', CASE WHEN gap.blocked = 'parked' THEN parked.reason
                    WHEN gap.subject_id IS NOT NULL THEN gap.blocked
-                   ELSE result.error END,
+                   ELSE coalesce(
+                       result.error,
+                       'warning: ' || (result.value ->> 'warning'),
+                       'a track failed: '
+                           || (jsonb_path_query_first(result.value, '$.tracks[*].error') #>> '{}')
+                   ) END,
     'value', result.value
 ) ORDER BY job), '[]')
 FROM (SELECT * FROM results WHERE subject_id = subject.id) result
@@ -17,7 +22,10 @@ FULL JOIN (SELECT * FROM gaps WHERE subject_id = subject.id) gap USING (job)
 LEFT JOIN (SELECT * FROM parked WHERE subject_id = subject.id) parked USING (job);
 
 -- name: file
-SELECT id, kind, role, rule, size, added_at, missing_since, error, ({jobs}) AS jobs,
+SELECT id, kind, role, rule, size, added_at, missing_since, ({jobs}) AS jobs,
+       coalesce(error, (
+           SELECT 'cover: ' || min(error) FROM file_errors WHERE file_id = subject.id AND job = 'cover'
+       )) AS error,
        json_strip_nulls(json_build_object(
            'part', part, 'edition', edition, 'disc', disc, 'track', track, 'language', language,
            'forced', nullif(forced, false), 'hearing_impaired', nullif(hearing_impaired, false),

@@ -9,9 +9,11 @@ import pytest
 
 from shelflist_actions.edits import edit_item
 from shelflist_actions.libraries import remove_library
+from shelflist_actions.providers import offer_providers
 from shelflist_actions.queues import withdraw_orders
 from shelflist_actions.scans import plan_scans, wait_for_stage
 from shelflist_bus.worker import Worker
+from shelflist_catalog.artifacts import withdrawn_artifacts
 from shelflist_catalog.departures import open_orders
 from shelflist_events.base import Outcome
 from shelflist_events.conditions import ConditionChanged
@@ -24,6 +26,7 @@ from shelflist_runtime.tasks import stop_tasks
 from tests.support.audio import write_audio
 from tests.support.documents import picture
 from tests.support.instance import eventually, lay_out
+from tests.support.providers import StandIns
 from tests.support.videos import make_video
 
 UUIDS = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -104,6 +107,7 @@ async def test_nothing_of_a_library_stays_in_any_table(shelflist, tmp_path):
     strangers = {name: ids - kept_runs for name, ids in ids_in(after).items()}
     assert strangers == {name: ids - kept_runs for name, ids in ids_in(before).items()}
     assert after["conditions"] == before["conditions"]
+    assert not re.search("harbor|salt", str(after), re.IGNORECASE)
     assert await shelflist.export() == export
     assert sorted(tmp_path.rglob("*")) == media
 
@@ -116,6 +120,31 @@ async def test_nothing_of_a_library_stays_in_any_table(shelflist, tmp_path):
     await eventually(only_kept_durables)
     await shelflist.rebuild()
     assert ids_in(await tables(shelflist)) == ids_in(after)
+
+
+async def test_what_a_provider_gave_goes_with_its_library(shelflist, tmp_path):
+    with StandIns() as outside:
+        outside.tmdb.add_movie(1, "Gale", 2001, cast=[(5, "Sam Reed", "A")])
+        shelflist.configure(**outside.settings)
+        await shelflist.start()
+        await offer_providers(shelflist.context)
+        await shelflist.start("analyzer", "enricher", "segments", "janitor")
+        root = lay_out(tmp_path / "Films", ["Gale (2001) [tmdbid-1]/Gale.mkv"])
+        (run,) = await shelflist.scan("enriched", movies=root)
+        (row,) = await shelflist.export()
+        pictures = {
+            it["artifact"] for it in await shelflist.query("SELECT artifact FROM downloads")
+        }
+
+        await remove_library(shelflist.context, run.library_id)
+        await departed(shelflist, "Films")
+        await wait_for_stage(shelflist.context, set(), "enriched")
+
+    assert pictures
+    assert await withdrawn_artifacts(shelflist.context.catalog, "main") == pictures
+    assert await shelflist.query("SELECT title FROM items WHERE live") == []
+    left = set().union(*ids_in(await tables(shelflist)).values())
+    assert left.isdisjoint([row["item_id"], row["file_id"], str(run.library_id)])
 
 
 async def test_a_table_that_is_added_later_is_swept_too(shelflist, films):

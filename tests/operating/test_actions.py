@@ -19,6 +19,7 @@ from shelflist_events.probes import PROBE
 from shelflist_runtime.errors import UsageError
 from shelflist_runtime.tasks import stop_tasks
 from shelflist_runtime.workers import serve_jobs
+from tests.support.documents import epub
 from tests.support.instance import lay_out
 
 EPISODE, OTHER = "Harbor (2019)/Season 1/S01E01-E02.mkv", "Harbor (2019)/Season 1/S01E03.mkv"
@@ -74,6 +75,21 @@ async def test_a_file_is_explained_with_its_rule_sources_and_jobs(shelflist, roo
     assert ("probe", "parked", "Input/output error") in [
         (it.job, it.state, it.reason) for it in found.file.jobs
     ]
+
+
+async def test_a_warning_and_an_unreadable_cover_are_explained(shelflist, tmp_path):
+    without_cover = '<item id="c" href="no.jpg" media-type="image/jpeg" properties="cover-image"/>'
+    books = {
+        "Ida/a.epub": epub("Ebb", manifest=without_cover),
+        "Ida/b.epub": epub("Salt", cover=b"junk"),
+    }
+    await shelflist.start("analyzer")
+    await shelflist.scan("analyzed", books=(root := lay_out(tmp_path / "Books", books)))
+
+    warned, failed = [(await finding(shelflist, root / path)).file for path in books]
+
+    assert [it.job for it in warned.jobs if "warning: " in (it.reason or "")] == ["document"]
+    assert failed.error.startswith("cover: ")
 
 
 async def test_every_other_fate_of_a_path_is_named(shelflist, root, tmp_path):

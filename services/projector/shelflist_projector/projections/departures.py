@@ -67,6 +67,7 @@ async def end_departures(batch: Batch, facts: Sequence[LibraryDeparted]) -> None
         await batch.db.execute(SQL["end"], library_id=library_id)
     on_artifacts = {job.name for job in JOBS.values() if job.about == ("artifact",)}
     await batch.db.execute(SQL["drop_results_on_unused_pictures"], jobs=on_artifacts)
+    await batch.db.execute(SQL["drop_unused_words"])
     batch.libraries_changed = True
     batch.recount()
 

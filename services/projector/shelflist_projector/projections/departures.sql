@@ -30,8 +30,7 @@ INSERT INTO swept_ids SELECT unnest(%(ids)s::uuid[]), %(library_id)s ON CONFLICT
 -- name: withdraw_downloads
 -- Nothing will renew a provider's pictures, so they may not stay in the cache.
 INSERT INTO withdrawn_artifacts
-SELECT node, artifact FROM artwork
-WHERE item_id = ANY(%(ids)s::uuid[]) AND source NOT IN ('embedded', 'still')
+SELECT node, artifact FROM downloads WHERE item_id = ANY(%(ids)s::uuid[])
 ON CONFLICT DO NOTHING;
 
 -- name: shared_people
@@ -62,3 +61,10 @@ UPDATE libraries SET state = 'departed' WHERE id = %(library_id)s;
 -- name: drop_results_on_unused_pictures
 DELETE FROM results
 WHERE job = ANY(%(jobs)s::text[]) AND NOT EXISTS (SELECT FROM artwork WHERE image_id = subject_id);
+
+-- name: drop_unused_words
+DELETE FROM vocabulary WHERE word = ANY(ARRAY(
+    SELECT word FROM vocabulary
+    EXCEPT
+    SELECT unnest(tsvector_to_array(words)) FROM items
+));
