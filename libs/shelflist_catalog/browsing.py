@@ -91,13 +91,11 @@ class Browser:
         self._known: dict[Hashable, Any] = {}
 
     async def page(self, listing: Listing, window: Window) -> Page:
-        if _filters(listing) and await self.total(listing) <= _FEW:
+        may_be_few = _filters(listing) or _needs_credits(listing)
+        if may_be_few and await self.total(listing) <= _FEW:
             rows = _sorted(window, _gathered(_condition(listing)))
         else:
-            branches = [
-                _sorted(window, SQL["matching"].format(where=_condition(listing, kind)))
-                for kind in listing.types
-            ]
+            branches = [_sorted(window, _along_index(listing, kind)) for kind in listing.types]
             rows = _sorted(window, "\nUNION ALL\n".join(f"({it})" for it in branches))
         statement = f"SELECT to_json({_keys_of(window, rows)})"
         keys = await self._catalog.value(list[list[Any]], statement, **_values(listing, window))
@@ -137,13 +135,26 @@ def _filters(listing: Listing) -> list[str]:
     return [SQL[name] for name in (*names, listing.state) if name]
 
 
-def _condition(listing: Listing, *only: ItemType) -> str:
+def _needs_credits(listing: Listing) -> bool:
+    return listing.sight is not None and "person" in listing.types
+
+
+def _of_types(*types: ItemType) -> str:
     """Types are spelled out, or the planner could not use the indexes that cover only some."""
-    types = [kind for kind in get_args(ItemType) if kind in (only or listing.types)]
-    of_people = listing.sight is not None and PERSON_TYPES.issuperset(types)
-    names = ", ".join(f"'{kind}'" for kind in types)
-    seen = SQL["visible_people"] if of_people else VISIBLE
-    return "\nAND ".join([f"type IN ({names})", seen, *_filters(listing)])
+    names = ", ".join(f"'{kind}'" for kind in get_args(ItemType) if kind in types)
+    return f"type IN ({names})"
+
+
+def _condition(listing: Listing) -> str:
+    only_people = _needs_credits(listing) and PERSON_TYPES.issuperset(listing.types)
+    seen = SQL["visible_people"] if only_people else VISIBLE
+    return "\nAND ".join([_of_types(*listing.types), seen, *_filters(listing)])
+
+
+def _along_index(listing: Listing, kind: ItemType) -> str:
+    """Wrapped up, a filter cannot lure the planner away from the index that has the order."""
+    filters = [f"coalesce({it}, false)" for it in _filters(listing)]
+    return SQL["matching"].format(where="\nAND ".join([_of_types(kind), VISIBLE, *filters]))
 
 
 def _gathered(condition: str) -> str:

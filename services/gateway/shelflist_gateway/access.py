@@ -4,6 +4,7 @@ A handler finds the caller's `Token` in `request.user`, and gets `access` and `s
 """
 
 from base64 import b64decode
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -17,6 +18,7 @@ from litestar.handlers import BaseRouteHandler
 from shelflist_catalog.database import Queries
 from shelflist_catalog.tokens import Token, token_by_id, token_by_secret
 from shelflist_gateway.signing import Signer
+from shelflist_runtime.settings import Settings
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 
@@ -56,11 +58,20 @@ class Access:
     async def identify(self, connection: Connection) -> Token | None:
         """Return the valid token behind the Authorization header, or else behind the cookie."""
         if (authorization := connection.headers.get("authorization")) is not None:
-            return await self.by_authorization(authorization)
+            return await self._by_authorization(authorization)
         cookie = connection.cookies.get(self.cookie_name, "")
         return await self.by_id(self._signer.unseal("session", cookie))
 
-    async def by_authorization(self, authorization: str) -> Token | None:
+    async def identify_socket(self, socket: Connection, sent: Mapping[str, object]) -> Token | None:
+        """Do the same for a WebSocket, whose first message can stand in for headers."""
+        if isinstance(authorization := sent.get("authorization"), str):
+            return await self._by_authorization(authorization)
+        token = await self.identify(socket)
+        if not token or "authorization" in socket.headers:
+            return token
+        return token if self._is_csrf_token(sent.get(CSRF_HEADER.lower()), token) else None
+
+    async def _by_authorization(self, authorization: str) -> Token | None:
         return await self.by_secret(_secret_in(authorization))
 
     async def by_secret(self, secret: str) -> Token | None:
@@ -86,7 +97,7 @@ class Access:
         """Return what a request that rests on the cookie must repeat, unless it only reads."""
         return self._signer.sign("csrf", token.id)
 
-    def is_csrf_token(self, text: object, token: Token) -> bool:
+    def _is_csrf_token(self, text: object, token: Token) -> bool:
         return isinstance(text, str) and self._signer.verifies(text, "csrf", token.id)
 
     async def _check_csrf(self, connection: Connection, token: Token) -> None:
@@ -95,10 +106,15 @@ class Access:
         given = connection.headers.get(CSRF_HEADER)
         if not given and isinstance(connection, Request):
             given = (await connection.form()).get(CSRF_FIELD)
-        if not self.is_csrf_token(given, token):
+        if not self._is_csrf_token(given, token):
             raise PermissionDeniedException(
                 "This request did not come from Shelflist's own page. Reload it, and try again."
             )
+
+
+def foreign_origins(settings: Settings) -> list[str]:
+    """Return the other sites whose pages may call, as browsers spell them."""
+    return [origin.rstrip("/").lower() for origin in settings.cors_origins]
 
 
 def _secret_in(authorization: str) -> str:

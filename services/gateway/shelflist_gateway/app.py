@@ -13,7 +13,7 @@ from litestar.exceptions import HTTPException
 from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAILABLE
 from litestar.types import Scope
 
-from shelflist_gateway.access import Access
+from shelflist_gateway.access import Access, foreign_origins
 from shelflist_gateway.api import routes as api
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
@@ -39,7 +39,7 @@ def make_app(context: Context, signer: Signer) -> Litestar:
             "signer": Provide(lambda: signer, sync_to_thread=False),
         },
         state=State({"access": access, "signer": signer}),
-        cors_config=_cors(context.settings.cors_origins),
+        cors_config=_cors(foreign_origins(context.settings)),
         exception_handlers={ShelflistError: _explain},
         after_exception=[_log_surprise],
         request_max_body_size=MAX_BODY_BYTES,
@@ -48,12 +48,12 @@ def make_app(context: Context, signer: Signer) -> Litestar:
     )
 
 
-def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
+def _cors(origins: list[str]) -> CORSConfig | None:
     """Other origins may send a token. They never get to use the cookie."""
     if not origins:
         return None
     return CORSConfig(
-        allow_origins=[origin.rstrip("/").lower() for origin in origins],
+        allow_origins=origins,
         allow_methods=["GET", "HEAD", "POST"],
         allow_headers=["Authorization", "Content-Type", "Range"],
         expose_headers=["Accept-Ranges", "Content-Range", "ETag"],

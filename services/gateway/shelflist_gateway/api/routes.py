@@ -1,31 +1,90 @@
-"""GraphQL over HTTP and WebSocket."""
+"""GraphQL over HTTP and WebSocket, both at /graphql."""
 
+import json
+from contextlib import suppress
 from typing import Any
 
-import strawberry
-from litestar import Request
+import msgspec
+from litestar import Request, Response, WebSocket, get, post, websocket
+from litestar.exceptions import PermissionDeniedException, ValidationException
+from litestar.status_codes import HTTP_200_OK
 from litestar.types import ControllerRouterHandler
-from strawberry.litestar import make_graphql_controller
+from strawberry.exceptions import ConnectionRejectionError
+from strawberry.http import GraphQLHTTPResponse
+from strawberry.litestar.controller import GraphQLController
+from strawberry.types import ExecutionResult
 
-from shelflist_catalog.libraries import read_libraries
+from shelflist_catalog.browsing import Browser
+from shelflist_catalog.tokens import Token
+from shelflist_gateway.access import PUBLIC, Connection, foreign_origins
+from shelflist_gateway.api import graphiql
+from shelflist_gateway.api.caller import Caller
+from shelflist_gateway.api.schema import schema
 from shelflist_runtime.context import Context
+
+AnyRequest = Request[Token, Any, Any]
+
+_MAX_ERRORS = 10  # One cause can fail every item of a page.
 
 
 def routes(context: Context) -> list[ControllerRouterHandler]:
-    @strawberry.type
-    class Library:
-        id: strawberry.ID
-        name: str
+    class Endpoint(_Endpoint):
+        shelflist = context
+        browser = Browser(context.catalog)
+        allowed_origins = foreign_origins(context.settings)
 
-    @strawberry.type
-    class Query:
-        @strawberry.field
-        async def libraries(self, info: strawberry.Info) -> list[Library]:
-            request: Request[Any, Any, Any] = info.context["request"]
-            return [
-                Library(id=strawberry.ID(str(it.id)), name=it.name)
-                for it in await read_libraries(context.catalog)
-                if request.user.sees(it.id)
-            ]
+    return [Endpoint, graphiql.asset]
 
-    return [make_graphql_controller(strawberry.Schema(Query), "/graphql", graphql_ide=None)]
+
+class _Endpoint(GraphQLController[Caller, None]):
+    path = "/graphql"
+    schema = schema
+    dependencies = {}  # type: ignore[misc]  # Litestar and Strawberry declare it differently.
+    shelflist: Context
+    browser: Browser
+
+    @get()
+    async def handle_http_get(self, request: AnyRequest) -> Response[Any]:
+        return await self.execute_request(request, self._caller(request, request.user), None)
+
+    @post(status_code=HTTP_200_OK)
+    async def handle_http_post(self, request: AnyRequest) -> Response[Any]:
+        return await self.execute_request(request, self._caller(request, request.user), None)
+
+    @websocket(opt=PUBLIC)  # A browser can send its token only once the socket is open.
+    async def websocket_endpoint(self, socket: WebSocket[Any, Any, Any]) -> None:
+        await self.run(socket, context=self._caller(socket, None), root_value=None)
+
+    async def on_ws_connect(self, context: Caller) -> dict[str, object]:
+        given = {name.lower(): value for name, value in (context.connection_params or {}).items()}
+        context.token = await context.access.identify_socket(context.connection, given)
+        if context.token is None:
+            raise ConnectionRejectionError
+        return {}
+
+    async def render_graphql_ide(self, request: AnyRequest) -> Response[str]:
+        if not request.user.is_admin:
+            raise PermissionDeniedException("GraphiQL is for admins. Send queries with POST.")
+        return graphiql.page(request.app.state.access.csrf_token(request.user))
+
+    async def get_sub_response(self, request: AnyRequest) -> Response[Any]:
+        return Response(None, headers={"cache-control": "no-store"})
+
+    async def process_result(
+        self, request: AnyRequest, result: ExecutionResult
+    ) -> GraphQLHTTPResponse:
+        result.errors = result.errors and result.errors[:_MAX_ERRORS]
+        return await super().process_result(request, result)
+
+    def parse_json(self, data: str | bytes) -> Any:
+        with suppress(ValueError, RecursionError):
+            if isinstance(parsed := json.loads(data), dict):
+                self.encode_json(parsed)  # Refuses half a surrogate pair, which nothing can store.
+                return parsed
+        raise ValidationException('The request is not a JSON object. Send {"query": "…"}.')
+
+    def encode_json(self, data: object) -> str:
+        return msgspec.json.encode(data).decode()
+
+    def _caller(self, connection: Connection, token: Token | None) -> Caller:
+        return Caller(self.shelflist, self.browser, connection, token)
