@@ -13,6 +13,7 @@ from shelflist_events.edits import GapsRecounted
 from shelflist_events.subjects import LIBRARIES_CHANGED
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
+from shelflist_runtime.telemetry import tracer
 
 _LOOK_EVERY_S = 60  # In case a notice is lost, or the clock is set.
 _RECOUNT_SCHEDULE = "0 12 * * *"
@@ -26,7 +27,8 @@ async def keep_schedules(context: Context) -> None:
         while True:
             libraries, now = await read_libraries(context.catalog), time.time()
             if due := [*scans_due(libraries, looked, now), *recounts_due(libraries, looked, now)]:
-                await context.bus.append(*due)
+                with tracer.start_as_current_span("schedule"):
+                    await context.bus.append(*due)
             looked = now
             turns = (next_turn(library.options.schedule, now) - now for library in libraries)
             await changes.wait(min([_LOOK_EVERY_S, *turns]))
