@@ -1,0 +1,170 @@
+"""Shelflist beside its peers, on a generated library, through the command line and GraphQL.
+
+python -m benchmarks.suite [--files 30000] [--seed 1] [--library FOLDER] [--only PART] [--json FILE]
+
+Needs Linux, ffmpeg, minidlna and mpd, and root or unprivileged user namespaces for the peers.
+Each figure is the median of --runs, each on an empty data directory with the instance running.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+
+from benchmarks.running import Running, running
+
+Figures = Iterator[tuple[str, float]]
+
+HERE = Path(__file__).parent
+IDLE_AFTER_S = 60
+IDLE_SAMPLE_S = 30
+
+
+def generate(folder: Path, files: int, seed: int) -> None:
+    """A thirtieth are movies, 2/15 episodes and a third tracks; their sidecars are the rest."""
+    counts = {"--movies": files // 30, "--episodes": files * 2 // 15, "--tracks": files // 3}
+    options = [str(word) for pair in counts.items() for word in pair]
+    command = [sys.executable, "-P", HERE / "make_library.py", folder, "--seed", str(seed)]
+    subprocess.run([*command, *options], check=True, stdout=sys.stderr)
+
+
+def peer(name: str, library: Path, *options: str) -> dict:
+    command = [sys.executable, "-P", HERE / "time_peers.py", name, library, *options]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def roots(library: Path, *kinds: str) -> list[object]:
+    return [word for kind in kinds for word in (f"--{kind}", library / kind)]
+
+
+def check_against_truth(instance: Running, library: Path, *kinds: str) -> None:
+    rows = map(json.loads, instance.output("export").splitlines())
+    exported = {(row["library"], row["path"]): row for row in rows}
+    for truth in map(json.loads, (library / "truth.jsonl").read_text().splitlines()):
+        if truth["library"] in kinds:
+            row = exported[truth["library"], truth["path"]]
+            close = abs(row["duration_ms"] - truth.pop("duration_ms")) <= 100
+            if not close or {name: row.get(name) for name in truth} != truth:
+                sys.exit(f"wrong row: {row}\nexpected: {truth}")
+
+
+def peers(library: Path) -> Figures:
+    minidlna, mpd = peer("minidlna", library, "--media", "video"), peer("mpd", library)
+    yield "videos, MiniDLNA (s)", minidlna["scan_s"]
+    yield "tracks, MPD (s)", mpd["scan_s"]
+    yield "rescan, MiniDLNA and MPD (s)", minidlna["rescan_s"] + mpd["rescan_s"]
+    yield "rescan, find (s)", peer("find", library)["rescan_s"]
+
+
+def probed(library: Path) -> Figures:
+    for what, kinds in (("videos", ("movies", "shows")), ("tracks", ("music",))):
+        with running() as instance:
+            yield "start to ready (s)", instance.ready_s
+            seconds = instance.seconds("scan", *roots(library, *kinds), "--until", "probed")
+            yield f"{what} to probed (s)", seconds
+            check_against_truth(instance, library, *kinds)
+
+
+def listed(library: Path) -> Figures:
+    everything = roots(library, "movies", "shows", "music")
+    with running() as instance:
+        yield "all to listed (s)", instance.seconds("scan", *everything, "--until", "listed")
+    with running() as instance:
+        instance.query("{ movies(first: 1) { totalCount } }")
+        command = instance.command("scan", *everything, "--until", "listed")
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL):
+            counts = "{ movies { totalCount } shows { totalCount } albums { totalCount } }"
+            while not any(it["totalCount"] for it in instance.query(counts).values()):
+                time.sleep(0.02)
+            seen = time.time()
+        yield "first titles, after the scan's first fact (s)", seen - run_times(instance)[0]
+
+
+def run_times(instance: Running) -> tuple[float, float]:
+    """Return when the latest runs began and ended, by their facts."""
+    runs = [it["last_run"] for lib in instance.status()["libraries"] for it in lib["directories"]]
+    started = min(datetime.fromisoformat(run["started_at"]) for run in runs)
+    finished = max(datetime.fromisoformat(run["finished_at"]) for run in runs)
+    return started.timestamp(), finished.timestamp()
+
+
+def settled(library: Path, stage: str) -> Figures:
+    """What a library costs once it is in. Short of `analyzed`, analysis is paused."""
+    with running() as instance:
+        if stage != "analyzed":
+            instance.seconds("pause")
+        everything = roots(library, "movies", "shows", "music")
+        yield f"all to {stage} (s)", instance.seconds("scan", *everything, "--until", stage)
+        instance.seconds("scan", "--until", "enriched")
+        for _ in range(5):
+            yield "rescan, whole command (s)", instance.seconds("scan", "--until", "listed")
+            started, finished = run_times(instance)
+            yield "rescan, start to finish fact (s)", finished - started
+            yield "status (s)", instance.seconds("status")
+        yield "export (s)", instance.seconds("export")
+        yield f"rebuild, {stage} (s)", instance.seconds("rebuild")
+        instance.seconds("scan", "--until", "enriched")
+        instance.note_peaks()
+        if stage == "analyzed":
+            yield from idle(instance)
+        names = ("movies", "shows", "music")
+        yield "departure (s)", sum(instance.seconds("library", "remove", it) for it in names)
+        instance.note_peaks()
+        yield "largest process (MB)", max(instance.peak_mb.values())
+
+
+def idle(instance: Running) -> Figures:
+    time.sleep(IDLE_AFTER_S)
+    yield "idle memory (MB PSS)", instance.pss_mb()
+    before = instance.cpu_seconds()
+    time.sleep(IDLE_SAMPLE_S)
+    yield "idle CPU (% of a core)", 100 * (instance.cpu_seconds() - before) / IDLE_SAMPLE_S
+
+
+PARTS: dict[str, Callable[[Path], Figures]] = {
+    "peers": peers,
+    "probed": probed,
+    "listed": listed,
+    "settled": lambda library: settled(library, "probed"),
+    "analyzed": lambda library: settled(library, "analyzed"),
+}
+REPEATED = {"probed", "listed"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--files", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--runs", type=int, default=3, help="of the parts probed and listed")
+    parser.add_argument("--library", type=Path, help="generated here if missing, and kept")
+    parser.add_argument("--only", action="append", choices=PARTS, metavar="PART")
+    parser.add_argument("--json", type=Path, help="also write the figures here")
+    arguments = parser.parse_args()
+    medians = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        library = arguments.library or Path(scratch, "library")
+        if not library.exists():
+            generate(library, arguments.files, arguments.seed)
+        for part in arguments.only or PARTS:
+            samples = defaultdict(list)
+            for _ in range(arguments.runs if part in REPEATED else 1):
+                for name, figure in PARTS[part](library):
+                    samples[name].append(figure)
+            for name, figures in samples.items():
+                medians[name] = round(statistics.median(figures), 3)
+                print(f"{name:50}{medians[name]:9.2f}", flush=True)
+    if arguments.json:
+        arguments.json.write_text(json.dumps(medians, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
