@@ -17,6 +17,7 @@ from shelflist_runtime.context import Context, connect
 from shelflist_runtime.errors import ShelflistError
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.settings_sources import load_settings
+from shelflist_runtime.telemetry import command_span
 
 T = TypeVar("T")
 Hosts = Sequence[Sequence[str]]
@@ -31,9 +32,12 @@ def in_session(
     """Do the work once there is a catalog; without hosts, once the servers answer."""
     settings = load_settings(arguments.data)
     quietly = host_command("warning", "--no-watch")
-    with use_instance(
-        settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
-    ) as servers:
+    with (
+        command_span(arguments.run.__module__.rpartition(".")[2], settings.node),
+        use_instance(
+            settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
+        ) as servers,
+    ):
         return connected(with_servers(settings, servers), work, needs_catalog=bool(hosts))
 
 

@@ -12,6 +12,7 @@ from shelflist_catalog.progress import Progress, read_halt
 from shelflist_catalog.sql import load_sql
 from shelflist_catalog.work import PARKED, FailureCount, GapCount, count_failures, count_gaps
 from shelflist_events.base import Record
+from shelflist_events.controls import PAUSED
 from shelflist_events.items import LibraryType
 from shelflist_events.registry import JOBS
 from shelflist_events.walks import WalkReport
@@ -157,4 +158,5 @@ def _phase(library: Library, gaps: Sequence[GapCount]) -> str:
     if problems := open_problems(library):
         return "Offline" if any(report.offline for report in problems) else "Incomplete"
     stages = {JOBS[gap.job].stage for gap in gaps if not gap.blocked and gap.job in JOBS}
-    return next((phase for stage, phase in _PHASES.items() if stage in stages), "Ready")
+    at_rest = "Paused" if any(gap.blocked == PAUSED for gap in gaps) else "Ready"
+    return next((phase for stage, phase in _PHASES.items() if stage in stages), at_rest)

@@ -149,6 +149,7 @@ class WalkReport(Record, frozen=True, kw_only=True, omit_defaults=False):
     removed: int = 0
     held_back: int = 0  # Files that seem gone, and that a guard kept in the catalog.
     offline: bool = False
+    cancelled: bool = False
     problem: str | None = None  # Why the walk is incomplete, and what to do.
 
 

@@ -15,6 +15,9 @@ from typing import Self
 
 import msgspec
 
+from shelflist_events.activity import note_step
+from shelflist_events.text import decode_path
+from shelflist_events.work import FileSpec
 from shelflist_media.sandbox_protocol import Call, Reply, Request
 
 CORES = min(max(os.cpu_count() or 2, 2), 8)
@@ -49,6 +52,7 @@ class Sandbox:
     async def run(self, function: str, calls: Sequence[Call], time_limit_s: float) -> list[Reply]:
         """Return one reply per call of `function(location, spec, cache)`, named `module:name`."""
         replies: list[Reply] = []
+        note_step("waiting for a parser")
         async with self._slots:
             while waiting := list(calls[len(replies) :]):
                 try:
@@ -127,6 +131,7 @@ class _Child:
         with suppress(ConnectionError):
             await loop.sock_sendall(self._channel, pickle.dumps(request))
             while True:
+                _note_reading(request.calls[len(replies) - expected])
                 async with asyncio.timeout(request.time_limit_s):
                     received = await loop.sock_recv(self._channel, 1 << 20)
                 if not received:
@@ -145,6 +150,11 @@ class _Child:
                 os.killpg(self._process.pid, signal.SIGKILL)
             # Reaped later: a process inside a hung mount does not die at once.
             asyncio.get_running_loop().call_later(1, self._process.poll)
+
+
+def _note_reading(call: Call) -> None:
+    """Name the file by its spec: a location can be a signed address."""
+    note_step("reading", decode_path(call.spec.location) if isinstance(call.spec, FileSpec) else "")
 
 
 def _blame(status: int) -> Reply:

@@ -12,12 +12,13 @@ from shelflist_bus.reader import StreamReader
 from shelflist_catalog.database import Catalog
 from shelflist_catalog.progress import Progress, read_halt, read_progress
 from shelflist_events.base import Fact
-from shelflist_events.subjects import COMMITTED, FACTS
+from shelflist_events.subjects import COMMITTED, FACTS, fact_subject
 from shelflist_media.cache import Cache
 from shelflist_runtime.errors import ShelflistError, UsageError
 from shelflist_runtime.peers import Peers
 from shelflist_runtime.servers import reach_servers
 from shelflist_runtime.settings import Settings
+from shelflist_runtime.telemetry import tracer
 
 T = TypeVar("T")
 
@@ -75,8 +76,10 @@ class Context:
     async def record(self, *facts: Fact) -> None:
         """Append facts, and return once the next query sees their effect."""
         if facts:
-            await self.bus.append(*facts)
-            await self.caught_up()
+            kind = fact_subject(facts[0]).rpartition(".")[2]
+            with tracer.start_as_current_span(f"record {kind}"):
+                await self.bus.append(*facts)
+                await self.caught_up()
 
 
 @asynccontextmanager

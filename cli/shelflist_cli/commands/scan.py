@@ -50,9 +50,11 @@ async def _scan(arguments: argparse.Namespace, started: float, context: Context)
         runs = await wait_for_stage(context, run_ids, arguments.until)
     status = await read_status(context.catalog, await context.catalog_built())
     problems = [run.report.problem for run in runs if run.report and run.report.problem]
-    for problem in problems:
+    for problem in dict.fromkeys(problems):
         warn(problem)
-    _summarize(status, runs, "incomplete" if problems else "complete", time.monotonic() - started)
+    cancelled = any(run.report and run.report.cancelled for run in runs)
+    verdict = "cancelled" if cancelled else "incomplete" if problems else "complete"
+    _summarize(status, runs, verdict, time.monotonic() - started)
     return IncompleteWalkError.exit_status if problems else 0
 
 

@@ -8,6 +8,7 @@ from shelflist_catalog.status import LibraryStatus, Status, read_status
 from shelflist_cli.session import PROJECTOR, in_session
 from shelflist_cli.terminal import counted, say, say_table
 from shelflist_runtime.context import Context
+from shelflist_runtime.presence import nodes_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,19 +16,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = in_session(arguments, PROJECTOR, _read)
+    status, up = in_session(arguments, PROJECTOR, _read)
     if arguments.json:
-        print(msgspec.json.encode(status).decode())
+        print(msgspec.json.encode(msgspec.to_builtins(status) | {"nodesUp": up}).decode())
     else:
-        _show(status)
+        _show(status, up)
     return 0
 
 
-async def _read(context: Context) -> Status:
-    return await read_status(context.catalog, await context.caught_up(patience_s=1))
+async def _read(context: Context) -> tuple[Status, list[str]]:
+    status = await read_status(context.catalog, await context.caught_up(patience_s=1))
+    return status, await nodes_up(context.bus, status.nodes)
 
 
-def _show(status: Status) -> None:
+def _show(status: Status, up: list[str]) -> None:
     if status.libraries:
         heading = (
             "LIBRARY",
@@ -57,7 +59,8 @@ def _show(status: Status) -> None:
     off = [provider for provider in status.providers if provider.state == "off"]
     for remedy in dict.fromkeys(provider.message for provider in off):
         say(f"{', '.join(it.name for it in off if it.message == remedy)}: off. {remedy}")
-    say(f"nodes: {', '.join(status.nodes) or 'none'}")
+    nodes = [f"{node} {'up' if node in up else 'away'}" for node in sorted({*status.nodes, *up})]
+    say(f"nodes: {', '.join(nodes) or 'none'}")
 
 
 def _cells(it: LibraryStatus) -> tuple[object, ...]:

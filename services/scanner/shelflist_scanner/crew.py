@@ -9,6 +9,8 @@ from queue import LifoQueue
 from types import TracebackType
 from typing import Self, TypeVar
 
+from shelflist_events.activity import note_step
+
 T = TypeVar("T")
 
 MAX_WORKERS = 8
@@ -37,6 +39,7 @@ class Crew:
         self._turns: LifoQueue[tuple[str, Callable[[], None]] | None] = LifoQueue()
         self._doing: dict[int, str] = {}
         self._finished = 0
+        self._dismissed = False
         self._failure: Exception | None = None
         self._sample = time.monotonic(), time.process_time()
         self.workers = 0
@@ -48,6 +51,7 @@ class Crew:
     def __exit__(
         self, _kind: type | None, _error: BaseException | None, _trace: TracebackType | None
     ) -> None:
+        self._dismissed = True
         for _ in range(self.workers):
             self._turns.put(None)
 
@@ -61,6 +65,7 @@ class Crew:
         while not done():
             quiet_s = time.monotonic() - progressed_at
             await asyncio.sleep(min(max(_LOOK_S, quiet_s / 4), 0.25))
+            note_step("reading", min(self._doing.copy().values(), default=""))
             if self._failure:
                 raise self._failure
             self._hire_if_waiting()
@@ -68,6 +73,7 @@ class Crew:
                 finished, progressed_at = self._finished, time.monotonic()
             elif quiet_s > self._patience_s:
                 raise StalledError(min(self._doing.copy().values(), default=""))
+        note_step("comparing")
 
     async def map(self, function: Callable[[str], T], paths: Sequence[str]) -> dict[str, T]:
         results: dict[str, T] = {}
@@ -95,7 +101,7 @@ class Crew:
             threading.Thread(target=self._work, args=[self.workers], daemon=True).start()
 
     def _work(self, worker: int) -> None:
-        while turn := self._turns.get():
+        while (turn := self._turns.get()) and not self._dismissed:
             self._doing[worker], work = turn
             try:
                 work()

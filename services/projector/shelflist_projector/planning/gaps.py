@@ -11,6 +11,7 @@ import msgspec
 
 from shelflist_catalog.database import Database
 from shelflist_catalog.sql import load_sql
+from shelflist_events.controls import HEAVY_STAGE
 from shelflist_events.registry import JOBS
 from shelflist_events.work import Job, Task
 
@@ -60,7 +61,8 @@ async def tasks_for(db: Database, job: Job[Any], subject_ids: Set[UUID]) -> list
 
 @cache
 def _owed(job: Job[Any]) -> str:
-    return SQL["owed"].replace("{version}", str(job.version)).replace("{wants}", _wants(job))
+    heavy = str(job.stage == HEAVY_STAGE)
+    return SQL["owed"].format(version=job.version, heavy=heavy, wants=_wants(job))
 
 
 def _wants(job: Job[Any]) -> str:

@@ -2,7 +2,10 @@
 -- What a job wants, less what it has answered with the same input key.
 SELECT want.subject_id, want.scope, want.spec, keyed.input_key,
        coalesce(want.library_id, '00000000-0000-0000-0000-000000000000') AS library_id,
-       CASE WHEN parked.subject_id IS NULL THEN want.blocked::text ELSE 'parked' END AS blocked
+       CASE WHEN parked.subject_id IS NOT NULL THEN 'parked' ELSE coalesce(
+           want.blocked::text,
+           (SELECT topic FROM conditions WHERE {heavy} AND library_id IS NULL AND topic = 'paused')
+       ) END AS blocked
 FROM ({wants}
 ) want
 CROSS JOIN LATERAL (SELECT '{version}:' || want.input_key AS input_key) keyed

@@ -7,6 +7,8 @@ from typing import Self
 from uuid import UUID, uuid4
 
 import msgspec
+from opentelemetry import propagate
+from opentelemetry.trace import SpanKind
 
 from shelflist_bus.connection import Bus
 from shelflist_bus.reader import StreamReader
@@ -17,6 +19,7 @@ from shelflist_events.registry import JOBS
 from shelflist_events.subjects import WORK
 from shelflist_events.work import Order, Task
 from shelflist_projector.planning.gaps import Lane
+from shelflist_runtime.telemetry import tracer
 
 SQL = load_sql(__file__)
 
@@ -69,12 +72,7 @@ class Outbox:
     async def publish(self, bus: Bus) -> None:
         """Send what is unsent. WORK drops the repeat of an order that was sent before a crash."""
         if unsent := [order for order in self.orders.values() if order.sent_as is None]:
-            positions = await asyncio.gather(
-                *(
-                    bus.send_order(it.id, it.job, it.scope, it.body.encode(), it.trace)
-                    for it in unsent
-                )
-            )
+            positions = await asyncio.gather(*(_send(bus, order) for order in unsent))
             for order, position in zip(unsent, positions, strict=True):
                 order.sent_as = position
             await self._db.execute(SQL["mark_sent"], sent={it.id: it.sent_as for it in unsent})
@@ -86,3 +84,11 @@ class Outbox:
         found = await asyncio.gather(*map(work.at, sent.values()))
         held = {message.headers.get("Nats-Msg-Id") for message in found if message}
         return {order_id for order_id in sent if str(order_id) not in held}
+
+
+async def _send(bus: Bus, order: OpenOrder) -> int:
+    cause = propagate.extract(order.trace)
+    with tracer.start_as_current_span(f"order {order.job}", cause, SpanKind.PRODUCER):
+        headers: dict[str, str] = {}
+        propagate.inject(headers)
+        return await bus.send_order(order.id, order.job, order.scope, order.body.encode(), headers)

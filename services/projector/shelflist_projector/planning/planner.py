@@ -38,7 +38,7 @@ class Planner:
 
     def __init__(self, db: Database, outbox: Outbox, lanes: set[Lane], settings: Settings) -> None:
         self.outbox = outbox
-        self.traces: dict[UUID | None, Mapping[str, str]] = {}  # Each library's latest.
+        self.traces: dict[UUID | None, Mapping[str, str]] = {}  # By run or library.
         self._db = db
         self._lanes = lanes
         self._order_sizes = {FINGERPRINT.name: settings.segment_chunk_episodes}
@@ -149,7 +149,8 @@ class Planner:
                     self._lanes.discard(lane)
                 return
             owed = {task.subject_id: task for task in await tasks_for(self._db, job, set(ids))}
-            trace = self.traces.get(lane.library_id) or self.traces.get(None, {})
+            of_library = self.traces.get(lane.library_id) or self.traces.get(None, {})
+            trace = self.traces.pop(ids[0], of_library)
             tasks = [owed[subject] for subject in ids if subject in owed]
             for share in _shares(tasks, free, size):
                 await self.outbox.add(lane, share, trace)
