@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from shelflist_actions.roots import _SAME_SHARE, _SAMPLE_SIZE, _holds
+from shelflist_actions.roots import SAMPLE_SIZE, holds_most
 from shelflist_catalog.libraries import sample_files
 from shelflist_catalog.nodes import ForeignDirectory, read_foreign_directories
 from shelflist_events.items import LibraryType
@@ -27,7 +27,7 @@ def stamp_of(root: str) -> str | None:
 async def check_unowned(context: Context, root: str, library_type: LibraryType) -> None:
     """Refuse a root that is another node's directory, lies within one, or holds one."""
     for other in await read_foreign_directories(context.catalog, context.node, library_type):
-        sample = await sample_files(context.catalog, other.id, _SAMPLE_SIZE)
+        sample = await sample_files(context.catalog, other.id, SAMPLE_SIZE)
         if any(_is_at(place, other, sample) for place in _places(root, other)):
             raise UsageError(
                 f"{root} holds files that node {other.node} already has in library "
@@ -45,7 +45,4 @@ def _places(root: str, other: ForeignDirectory) -> list[str]:
 
 def _is_at(place: str, other: ForeignDirectory, sample: Sequence[tuple[str, int]]) -> bool:
     # Equal paths prove nothing: each container may have its own volume at /media.
-    if other.stamp and stamp_of(place) == other.stamp:
-        return True
-    found = sum(_holds(place, file, size) for file, size in sample)
-    return found > 0 and found >= _SAME_SHARE * len(sample)
+    return holds_most(place, sample) or bool(other.stamp and stamp_of(place) == other.stamp)

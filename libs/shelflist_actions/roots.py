@@ -11,7 +11,7 @@ from shelflist_events.items import LibraryType
 from shelflist_events.text import decode_path
 from shelflist_runtime.errors import UsageError
 
-_SAMPLE_SIZE = 20
+SAMPLE_SIZE = 20
 _SAME_SHARE = 0.75
 
 Owned = tuple[Library, Directory]
@@ -42,12 +42,17 @@ def check_new_root(path: str, library_type: LibraryType, known: Sequence[Owned])
 async def find_moved_directory(catalog: Queries, path: str, known: Sequence[Owned]) -> Owned | None:
     """Return the directory whose files are no longer at its root, and are at this one."""
     for library, directory in known:
-        sample = await sample_files(catalog, directory.id, _SAMPLE_SIZE)
-        here = sum(_holds(path, file, size) for file, size in sample)
-        is_here = here and here >= _SAME_SHARE * len(sample)
-        if is_here and not any(_holds(directory.root, file, size) for file, size in sample):
+        sample = await sample_files(catalog, directory.id, SAMPLE_SIZE)
+        if holds_most(path, sample) and not any(
+            _holds(directory.root, file, size) for file, size in sample
+        ):
             return library, directory
     return None
+
+
+def holds_most(root: str, sample: Sequence[tuple[str, int]]) -> bool:
+    found = sum(_holds(root, file, size) for file, size in sample)
+    return found > 0 and found >= _SAME_SHARE * len(sample)
 
 
 def _holds(root: str, path: str, size: int) -> bool:

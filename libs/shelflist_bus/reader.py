@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 from nats.errors import NoRespondersError
 from nats.js import JetStreamContext
-from nats.js.errors import NotFoundError
+from nats.js.errors import NotFoundError, ServiceUnavailableError
 
 _MESSAGES_AT_ONCE = 16
+_ELECTION_PATIENCE_S = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,12 @@ class StreamReader:
         self._stream = stream
 
     async def extent(self) -> Extent:
-        info = await self._js.stream_info(self._stream)
+        """Only a leader's word counts: during an election, a replica that lags may answer."""
+        async with asyncio.timeout(_ELECTION_PATIENCE_S):
+            while (info := await self._js.stream_info(self._stream)).cluster:
+                if info.cluster.leader:
+                    break
+                await asyncio.sleep(0.1)
         state = info.state
         return Extent(info.config.description or "", state.last_seq, state.messages, state.bytes)
 
@@ -49,8 +55,7 @@ class StreamReader:
     async def _from_any_replica(self, position: int) -> Stored | None:
         """A direct reply is not wrapped in JSON and base64."""
         with suppress(NoRespondersError):
-            if found := await self._get(position, direct=True):
-                return found
+            return await self._get(position, direct=True)
         return await self.at(position)
 
     async def _get(self, position: int, *, direct: bool) -> Stored | None:
@@ -66,8 +71,17 @@ class StreamReader:
         size = 0
         while after < last and size < max_bytes:
             window = range(after + 1, min(after + _MESSAGES_AT_ONCE, last) + 1)
-            for found in filter(None, await asyncio.gather(*map(self._from_any_replica, window))):
+            for found in await self._present(window):
                 messages.append(found)
                 size += len(found.body)
             after = window[-1]
         return messages, after
+
+    async def _present(self, window: range) -> list[Stored]:
+        """Pass over a hole only once a leader that has got beyond it says that it is one."""
+        found = await asyncio.gather(*map(self._from_any_replica, window))
+        if None in found:
+            if (await self.extent()).last < window[-1]:
+                raise ServiceUnavailableError(description=f"{self._stream} has fallen behind")
+            found = [it or await self.at(at) for at, it in zip(window, found, strict=True)]
+        return [it for it in found if it]

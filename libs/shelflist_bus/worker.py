@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig
+from nats.js.errors import NotFoundError
 from opentelemetry import propagate, trace
 
 from shelflist_bus.connection import BUS_FAULTS, Bus
@@ -33,6 +34,7 @@ MAX_DELIVERIES = 10
 SILENCE_LIMIT_S = 6 * 3600
 
 _IDLE_FETCH_S = 20
+_IDLE_FETCH_ON_CLUSTER_S = 3  # A consumer's new leader knows nothing of waiting requests.
 
 log = structlog.get_logger()
 tracer = trace.get_tracer("shelflist")
@@ -89,13 +91,17 @@ class Worker(Generic[Spec]):
             ack_policy=AckPolicy.EXPLICIT,
             ack_wait=ACK_WAIT_S,
         )
-        await self._bus.js.add_consumer(WORK, config)
+        try:
+            await self._bus.js.consumer_info(WORK, name)  # Declaring costs a cluster a vote.
+        except NotFoundError:
+            await self._bus.js.add_consumer(WORK, config)
         return name
 
     async def _next(self, queue: JetStreamContext.PullSubscription) -> Msg:
         while True:
+            wait_s = _IDLE_FETCH_ON_CLUSTER_S if self._bus.is_clustered else _IDLE_FETCH_S
             with suppress(*BUS_FAULTS):
-                if messages := await queue.fetch(1, _IDLE_FETCH_S):
+                if messages := await queue.fetch(1, wait_s):
                     return messages[0]
             try:
                 await self._declare()  # Silence can mean that the stream was lost and made anew.

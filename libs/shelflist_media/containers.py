@@ -19,23 +19,11 @@ _SELF_CONTAINED = (
     "mpegvideo,m4v,h264,hevc,vc1,obu,"
     "mp3,flac,wav,aac,ac3,eac3,dts,dtshd,truehd,aiff,au,caf,w64,amr,aa,shn"
 )
-_LOCAL = {"protocol_whitelist": "none"}
-_REMOTE = {
-    "protocol_whitelist": "http,https,tcp,tls",
-    "tls_verify": "1",
-    "reconnect": "1",
-    "reconnect_delay_max": "2",
-    "rw_timeout": "30000000",
-}
 # From PyAV 19, which needs Python 3.12, this is the only behaviour and no longer an argument.
 _LENIENT_TAGS: dict[str, Any] = (
     {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
 )
 _NO_OPTIONS: Mapping[str, str] = {}
-
-
-def is_url(location: str) -> bool:
-    return location.startswith(("http://", "https://"))
 
 
 @contextmanager
@@ -47,35 +35,48 @@ def open_container(
     Inside the block too, FFmpeg's errors become `BadMediaError` if the contents are at fault,
     and `OSError` if the volume or the other node is.
     """
-    with _remote(location) if is_url(location) else _local(location) as source:
-        limits = _REMOTE if isinstance(source, str) else _LOCAL
+    with _open(location) as file, _watched(file) as source:
         container = av.open(
             source,
             "r",
             format=demuxer,
             options=dict(options),
-            container_options={"format_whitelist": _SELF_CONTAINED, **limits},
+            container_options={"format_whitelist": _SELF_CONTAINED, "protocol_whitelist": "none"},
             **_LENIENT_TAGS,
         )
         with container:
             yield container
 
 
-class _WatchedFile(io.FileIO):
+def _open(location: str) -> io.RawIOBase:
+    """FFmpeg never sees a URL: it would take a broken connection for the end of the file."""
+    if location.startswith(("http://", "https://")):
+        from shelflist_media.remote import RemoteFile  # Only a helper needs an HTTP client.
+
+        return RemoteFile(location)
+    return io.FileIO(location)
+
+
+class _WatchedFile:
     """Keeps a fault of the volume, which FFmpeg would report as bad data or as the file's end."""
 
-    fault: OSError | None = None
+    name = "media"  # FFmpeg reads protocols and patterns into a name.
 
-    def read(self, size: int | None = -1, /) -> bytes:
+    def __init__(self, file: io.RawIOBase) -> None:
+        self.fault: OSError | None = None
+        self.tell = file.tell
+        self._file = file
+
+    def read(self, size: int, /) -> bytes:
         try:
-            return super().read(size)
+            return b"" if self.fault else self._file.read(size) or b""
         except OSError as fault:
             self.fault = fault
             return b""
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         try:
-            return super().seek(offset, whence)
+            return self._file.seek(offset, whence)
         except OSError as fault:
             if fault.errno != errno.EINVAL:  # A damaged index can name any offset.
                 self.fault = fault
@@ -83,29 +84,15 @@ class _WatchedFile(io.FileIO):
 
 
 @contextmanager
-def _local(path: str) -> Iterator[Any]:
-    with _WatchedFile(path) as file:
-        file.name = "media"  # FFmpeg reads protocols and patterns into a name.
-        try:
-            yield file
-        except av.FFmpegError as error:
-            raise _bad_media(error) from error
-        finally:
-            if file.fault:
-                raise OSError(file.fault.errno, file.fault.strerror, path)
-
-
-@contextmanager
-def _remote(url: str) -> Iterator[Any]:
-    # FFmpeg's own messages quote the URL, which may hold a credential.
+def _watched(file: io.RawIOBase) -> Iterator[Any]:
+    watched = _WatchedFile(file)
     try:
-        yield url
-    except av.error.HTTPNotFoundError:
-        raise FileNotFoundError(errno.ENOENT, "The owning node no longer has the file") from None
+        yield watched
     except av.FFmpegError as error:
-        if isinstance(error, av.error.InvalidDataError | av.error.ArgumentError | EOFError):
-            raise _bad_media(error) from None
-        raise OSError(errno.EIO, f"Cannot read from the owning node: {error.strerror}") from None
+        raise _bad_media(error) from error
+    finally:
+        if watched.fault:
+            raise watched.fault
 
 
 def _bad_media(error: av.FFmpegError) -> BadMediaError:

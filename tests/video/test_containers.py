@@ -1,7 +1,4 @@
 import os
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -39,29 +36,3 @@ def test_a_playlist_opens_no_other_file(tmp_path, monkeypatch, name, script):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(BadMediaError, match="not in a known video format"):
         codecs(tmp_path / name)
-
-
-@pytest.fixture
-def node(tmp_path):
-    """Serve the test's folder on loopback, as an owning node does."""
-    server = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    )
-    with server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-def test_a_url_is_read_when_the_caller_gives_one(tmp_path, node):
-    make_video(tmp_path / "a.mkv")
-    assert codecs(f"{node}/a.mkv") == ["h264", "aac"]
-
-
-def test_a_url_fails_like_a_path_and_keeps_its_token_quiet(tmp_path, node):
-    (tmp_path / "page.mkv").write_text("<html></html>")
-    with pytest.raises(BadMediaError):
-        codecs(f"{node}/page.mkv")
-    with pytest.raises(FileNotFoundError) as missing:
-        codecs(f"{node}/gone.mkv?token=secret")
-    assert "secret" not in str(missing.value)

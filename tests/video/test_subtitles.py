@@ -124,8 +124,7 @@ def test_a_read_that_fails_midway_stores_nothing(tmp_path, cache, monkeypatch):
 
     options = "-c:v rawvideo -pix_fmt yuv420p -c:a flac"
     path = make_video(tmp_path / "a.mkv", seconds=10, options=options, subtitles=[("eng", TEXT)])
-    failing = type("Watched", (containers._WatchedFile, FailingDisk), {})
-    monkeypatch.setattr(containers, "_WatchedFile", failing)
+    monkeypatch.setattr(containers, "_open", FailingDisk)
     with pytest.raises(OSError, match="Input/output error"):
         extract(path, {2: None}, cache)
     assert not cache.artifacts.exists()

@@ -5,6 +5,7 @@ the data directory.
 """
 
 import argparse
+import asyncio
 import gc
 from functools import partial
 from importlib import import_module
@@ -19,10 +20,13 @@ from shelflist_cli.embedded.instance import use_instance
 from shelflist_cli.session import with_servers
 from shelflist_runtime.context import Context
 from shelflist_runtime.host import Service, host
+from shelflist_runtime.nodes import NameTakenError, claim_name
 from shelflist_runtime.settings_sources import load_settings
 from shelflist_runtime.telemetry import configure_logs, configure_traces
 
 SERVICES = ("projector", "scanner", "analyzer", "segments", "enricher", "janitor", "gateway")
+
+_LET_COMMAND_SPEAK_S = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         services["scanner"] = partial(_once_providers_are_known, services["scanner"])
     if "scanner" in services and not arguments.supervised:
         services["registration"] = _register
+    for name in services.keys() - {"projector"}:
+        services[name] = partial(_as_node, services[name], arguments.supervised)
     gc.freeze()  # Spares the collector from walking every imported module again and again.
     gc.set_threshold(50_000)
     if settings.nats_url and settings.database_url:
@@ -63,6 +69,16 @@ def run(arguments: argparse.Namespace) -> int:
 async def _once_providers_are_known(service: Service, context: Context) -> None:
     """Or a short scan could end before the catalog knows that a provider owes anything."""
     await offer_providers(context)
+    await service(context)
+
+
+async def _as_node(service: Service, supervised: bool, context: Context) -> None:
+    try:
+        await claim_name(context)
+    except NameTakenError:
+        if supervised:
+            await asyncio.sleep(_LET_COMMAND_SPEAK_S)  # So that it is said once, not per process.
+        raise
     await service(context)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 from uuid import UUID
@@ -43,6 +44,7 @@ class Planner:
         self._lanes = lanes
         self._order_sizes = {FINGERPRINT.name: settings.segment_chunk_episodes}
         self._nodes: dict[str, str] = {}
+        self._helpers = Counter[tuple[str, str]]()  # By job and scope.
         self._deferred = Batch(db)
         self._deferred_since: float | None = None
 
@@ -88,6 +90,8 @@ class Planner:
     async def _learn_nodes(self) -> None:
         nodes = await self._db.value(dict[str, str], SQL["directory_nodes"])
         self._nodes = nodes | {node_scope(node): node for node in nodes.values()}
+        loans = await self._db.value(set[tuple[str, str, str]], SQL["helpers"])
+        self._helpers = Counter((job, scope) for job, scope, _helper in loans)
 
     def _defer(self, batch: Batch) -> None:
         deferred = self._deferred
@@ -137,15 +141,16 @@ class Planner:
 
     async def _fill(self, job: Job[Any], lane: Lane, position: int) -> None:
         size = self._order_sizes.get(job.name, job.tasks_per_order)
+        most = job.open_orders * (1 + self._helpers[job.name, lane.scope])
         while True:
             of_job = [order for order in self.outbox.orders.values() if order.job == job.name]
-            free = job.open_orders - sum(order.lane == lane for order in of_job)
+            free = most - sum(order.lane == lane for order in of_job)
             if free <= 0:
                 return
             busy = {subject for order in of_job for subject in order.subject_ids}
             ids = await next_subjects(self._db, lane, busy, free * size)
             if not ids:
-                if free == job.open_orders and not busy:
+                if free == most and not busy:
                     self._lanes.discard(lane)
                 return
             owed = {task.subject_id: task for task in await tasks_for(self._db, job, set(ids))}

@@ -1,6 +1,9 @@
 -- name: directory_nodes
 SELECT coalesce(json_object_agg(id, node), '{}') FROM directories;
 
+-- name: helpers
+SELECT coalesce(json_agg(json_build_array(job, directory_id, helper)), '[]') FROM loans;
+
 -- name: related
 -- Changed items with their ancestors, by type, and those items' files, by kind.
 WITH changed AS (
