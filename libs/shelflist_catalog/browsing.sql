@@ -67,8 +67,7 @@ id IN (
     FROM (
         SELECT item_id FROM files WHERE error IS NOT NULL AND missing_since IS NULL
         UNION
-        SELECT item_id FROM results JOIN item_files ON file_id = subject_id
-        WHERE error IS NOT NULL AND missing_since IS NULL
+        SELECT item_id FROM file_errors JOIN item_files USING (file_id) WHERE missing_since IS NULL
     ) unreadable
     JOIN items item ON item.id = unreadable.item_id
     LEFT JOIN items parent ON parent.id = item.parent_id

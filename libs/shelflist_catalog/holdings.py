@@ -146,7 +146,7 @@ def _as_one_chapter(file: HeldFile) -> Chapter:
 
 def _playing_order(file: HeldFile) -> tuple[object, ...]:
     tagged = file.book_part
-    disc, track = file.disc or tagged.disc or 0, file.track or tagged.track or 0
+    disc, track = tagged.disc or file.disc or 0, tagged.track or file.track or 0
     return (
         file.kind,
         file.edition or "",

@@ -47,6 +47,8 @@ async def test_a_viewer_learns_nothing_of_other_libraries_or_of_paths(gateway, s
         "{ status { libraries { problems } } }",
         "{ status { libraries { blocked { reason } } } }",
         "{ status { conditions { message } } }",
+        "{ status { providers { name state message } } }",
+        "{ status { nodes } }",
         "{ status { log { facts } } }",
         "{ runs(ids: []) { folder } }",
         "{ parkedWork { subject } }",

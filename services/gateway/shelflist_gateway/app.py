@@ -15,6 +15,7 @@ from litestar.types import Scope
 
 from shelflist_gateway.access import Access, foreign_origins
 from shelflist_gateway.api import routes as api
+from shelflist_gateway.operations.tracing import trace_posts
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError, UsageError
@@ -28,12 +29,13 @@ def make_app(context: Context, signer: Signer) -> Litestar:
     access = Access(context.catalog, signer)
     parts = [api] + [
         import_module(f"{package}.routes")
-        for name in ("files", "pages", "webhooks", "operations")
+        for name in ("files", "nodes", "pages", "webhooks", "operations")
         if find_spec(package := f"shelflist_gateway.{name}") and find_spec(f"{package}.routes")
     ]
     return Litestar(
         [route for part in parts for route in part.routes(context)],
         guards=[access.guard],
+        middleware=[trace_posts],
         dependencies={
             "access": Provide(lambda: access, sync_to_thread=False),
             "signer": Provide(lambda: signer, sync_to_thread=False),

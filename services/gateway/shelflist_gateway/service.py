@@ -10,6 +10,7 @@ import uvicorn
 from shelflist_actions.tokens import ensure_admin_token
 from shelflist_gateway.address import Address
 from shelflist_gateway.app import MAX_BODY_BYTES, make_app
+from shelflist_gateway.nodes.passes import reachable
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
 
@@ -18,8 +19,9 @@ log = structlog.get_logger()
 
 async def run(context: Context) -> None:
     address = Address.parse(context.settings.listen)
+    signer = await Signer.load(context)
     config = uvicorn.Config(
-        make_app(context, await Signer.load(context)),
+        make_app(context, signer),
         lifespan="off",
         ws="websockets-sansio",
         ws_max_size=MAX_BODY_BYTES,
@@ -34,7 +36,8 @@ async def run(context: Context) -> None:
     await ensure_admin_token(context)
     with address.listen() as listener:
         log.debug("listening", address=str(address))
-        await _GuestServer(config).serve([listener])
+        async with reachable(context, signer, address._replace(port=listener.getsockname()[1])):
+            await _GuestServer(config).serve([listener])
 
 
 class _GuestServer(uvicorn.Server):

@@ -11,10 +11,11 @@ from uuid import UUID
 
 from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
 
+from shelflist_bus.streams import SECRETS
 from shelflist_runtime.context import Context
 
 # Beside the log, not in it: whoever may read the log or a backup still cannot sign.
-_BUCKET, _KEY = "SECRETS", "signing"
+_KEY = "signing"
 _SIGN_IN_CODE_LIFETIME_S = 3600
 
 
@@ -25,9 +26,7 @@ class Signer:
     @classmethod
     async def load(cls, context: Context) -> Self:
         """Fetch the cluster's secret. Whoever asks first makes it."""
-        store = await context.bus.js.create_key_value(
-            bucket=_BUCKET, replicas=context.settings.stream_replicas
-        )
+        store = await context.bus.js.key_value(SECRETS)
         while True:
             with suppress(KeyNotFoundError):
                 if secret := (await store.get(_KEY)).value:

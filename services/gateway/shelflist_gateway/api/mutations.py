@@ -58,11 +58,10 @@ class Mutation(Corrections):
         mode: RefreshMode = RefreshMode.MISSING,
         library_id: strawberry.ID | None = None,
     ) -> list[strawberry.ID]:
-        """Fill gaps, or redo a library. Returns the runs that reread its sidecars."""
+        """Fill gaps, or redo a library. Returns the runs that read the sidecars."""
         libraries = await info.context.libraries(library_id)
         if mode is RefreshMode.MISSING:
-            await fill_gaps(info.context.context, libraries)
-            return []
+            return _ids(await fill_gaps(info.context.context, libraries))
         if library_id is None:
             raise UsageError("FORCE redoes all work on a library. Name it with `libraryId`.")
         return _ids(await refresh_libraries(info.context.context, libraries))

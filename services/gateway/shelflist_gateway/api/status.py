@@ -120,11 +120,20 @@ class Log:
     halted: str | None = about("Why the catalog has stopped following the log, if it has.")
 
 
+@strawberry.type(description="A source of metadata.")
+class Provider:
+    name: str = about("Such as `TMDB`.")
+    state: str = about("`on`, `off` or `paused`.")
+    message: str | None = about("How to turn it on, or why it is paused.")
+
+
 @strawberry.type(description="How the work stands.")
 class Status(Wrapper[status.Status]):
     log = _for_admins("log", Log, "The log's size.")
     dead = _for_admins("dead", int, "How many tasks are parked.")
-    conditions = _for_admins("conditions", list[Condition], "Messages, such as a provider's.")
+    conditions = _for_admins("conditions", list[Condition], "Messages about no one library.")
+    providers = _for_admins("providers", list[Provider], "Which are asked.")
+    nodes = _for_admins("nodes", list[str], "The machines that have ever joined.")
 
     @field
     def libraries(self) -> list[LibraryStatus]:
