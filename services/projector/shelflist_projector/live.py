@@ -1,27 +1,21 @@
 """The live catalog: each commit holds rows, checkpoint and new orders."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
 from typing import Self
 from uuid import UUID
 
 import msgspec
 from msgspec.structs import replace
-from opentelemetry import propagate, trace
 
 from shelflist_bus.connection import Bus
 from shelflist_bus.reader import StreamReader
 from shelflist_catalog.database import Database
 from shelflist_catalog.progress import read_progress
-from shelflist_events.base import Fact
 from shelflist_events.subjects import COMMITTED, FACTS, LIBRARIES_CHANGED
-from shelflist_projector.decoding import Entry
 from shelflist_projector.planning.gaps import planning_version
 from shelflist_projector.planning.planner import Planner
 from shelflist_projector.replica import OvertakenError, Replica, Stretch
+from shelflist_projector.tracing import continuing_traces
 from shelflist_runtime.context import Context
-
-tracer = trace.get_tracer("shelflist")
 
 
 class LiveCatalog:
@@ -72,8 +66,8 @@ class LiveCatalog:
         return absent & self._planner.outbox.orders.keys() if position >= closed_by else set()
 
     async def _commit(self, stretch: Stretch, *, recount: bool = False) -> None:
-        with ExitStack() as spans:
-            self._trace(stretch.entries, spans)
+        orders = self._planner.outbox.orders.values()
+        with continuing_traces(stretch.entries, orders, self._planner.traces):
             async with self.replica.advance(stretch) as batch:
                 if recount:
                     batch.recount()
@@ -85,19 +79,3 @@ class LiveCatalog:
                 await self._bus.notify(LIBRARIES_CHANGED)
             await self._bus.notify(COMMITTED, msgspec.json.encode(self.replica.progress.revision))
             await self._planner.outbox.publish(self._bus)
-
-    def _trace(self, entries: Sequence[Entry], spans: ExitStack) -> None:
-        """Continue each fact's trace. A library's next orders hang from its latest fact."""
-        for entry in entries:
-            if isinstance(entry.message, Fact):
-                span = tracer.start_span(
-                    f"project {entry.stored.subject.rpartition('.')[2]}",
-                    propagate.extract(entry.stored.headers),
-                    attributes={"position": entry.stored.position},
-                )
-                spans.callback(span.end)
-                carrier: dict[str, str] = {}
-                propagate.inject(carrier, trace.set_span_in_context(span))
-                self._planner.traces[entry.message.library_id] = self._planner.traces[None] = (
-                    carrier
-                )
