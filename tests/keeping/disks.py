@@ -1,4 +1,4 @@
-"""A data directory that can be made to run out of space."""
+"""A folder that can be made to run out of space."""
 
 import errno
 import resource
@@ -12,7 +12,7 @@ class SmallDisk:
     def __init__(self, folder):
         self._ballast = folder / "ballast"
 
-    def fill(self, _up):
+    def fill(self, _process):
         with self._ballast.open("ab", buffering=0) as ballast:
             try:
                 while True:
@@ -21,24 +21,21 @@ class SmallDisk:
                 if error.errno != errno.ENOSPC:
                     raise
 
-    def make_room(self, _up):
+    def make_room(self, _process):
         self._ballast.unlink()
 
 
 class SizeLimit:
-    """Stands in where nothing can be mounted: the instance's processes may write to no file."""
+    """Stands in where nothing can be mounted: a process and its children may write to no file."""
 
-    def fill(self, up):
-        self._limit(up, 0)
+    def fill(self, process):
+        self._limit(process, 0)
 
-    def make_room(self, up):
-        for _ in range(
-            2
-        ):  # A process may be born between the listing and its parent's turn.
-            self._limit(up, resource.RLIM_INFINITY)
+    def make_room(self, process):
+        for _ in range(2):  # A process may be born between the listing and its parent's turn.
+            self._limit(process, resource.RLIM_INFINITY)
 
-    def _limit(self, up, size):
-        top = psutil.Process(up.process.pid)
+    def _limit(self, top, size):
         for process in (top, *top.children(recursive=True)):
             with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                 process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from collections import Counter
 from contextlib import asynccontextmanager, suppress
@@ -20,6 +21,9 @@ VICTIMS = (
 ACTIONS = ("add", "rename", "edit", "rebuild")
 
 _TABLES = ("files", "items", "parked", "skipped_facts", "libraries", "directories")
+_TITLES = re.compile(r"scan complete: \d+ titles")
+# Besides its own lines, a command that takes over from `up` shows its services' log.
+_FIT_FOR_PEOPLE = re.compile(r'shelflist: |\{"|.* is being restarted\.$')
 _PARENTS = {"backend": "postgres", "parser": "workers"}
 
 
@@ -47,7 +51,7 @@ class Trial:
     async def round(self, action, victims):
         """Run a command on both. The kills come at random, while it is at work."""
         words = getattr(self.household, action)()
-        busy_s = await self._run_cleanly(words)
+        said, busy_s = await self._run_cleanly(words)
         async with self.faulty.visit() as instance, _activity(instance) as activity:
             process = await start(self.faulty.data, *words)
             ending = asyncio.create_task(finish(process))
@@ -56,18 +60,17 @@ class Trial:
         for victim in sorted(victims, key=lambda it: it == "up"):  # The others are found under it.
             await asyncio.sleep(self.rng.uniform(0, busy_s / len(victims)))
             self._kill(victim, process)
-        await self._carry_on(words, await ending, victims)
+        await self._carry_on(words, await ending, victims, said)
         await self._compare()
 
     async def _run_cleanly(self, words):
-        """Return how long the instance was at work."""
+        """Return what the command printed, and how long the instance was at work."""
         async with self.clean.visit() as instance, _activity(instance) as activity:
             running, moments = asyncio.create_task(succeed(self.clean.data, *words)), []
             while not running.done():
                 if await activity.wait(0.05):
                     moments.append(time.monotonic())
-            await running
-        return moments[-1] - moments[0]
+        return await running, moments[-1] - moments[0]
 
     def _kill(self, victim, command):
         with suppress(psutil.NoSuchProcess, ProcessLookupError, KeyError, IndexError):
@@ -82,13 +85,14 @@ class Trial:
             self.kills[victim] += 1
             self.outcomes["kills while a command waited"] += at_work
 
-    async def _carry_on(self, words, ended, victims):
+    async def _carry_on(self, words, ended, victims, said):
         """A command is run again only if it said that it failed, or was itself killed."""
-        assert "Traceback" not in ended.errors, ended.errors
+        assert all(map(_FIT_FOR_PEOPLE.match, ended.errors.splitlines())), ended.errors
         if "up" in victims:
             await self.faulty.process.wait()
             await self.faulty.start()
         if ended.status == 0:
+            assert _TITLES.findall(ended.out) == _TITLES.findall(said), ended
             self.outcomes["commands that carried on"] += 1
             return
         if not ("command" in victims and ended.status < 0):

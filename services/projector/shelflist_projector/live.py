@@ -14,6 +14,7 @@ from shelflist_events.subjects import COMMITTED, FACTS, LIBRARIES_CHANGED
 from shelflist_projector.planning.gaps import planning_version
 from shelflist_projector.planning.planner import Planner
 from shelflist_projector.replica import OvertakenError, Replica, Stretch
+from shelflist_projector.stranded import StrandedOrders
 from shelflist_projector.tracing import continuing_traces
 from shelflist_runtime.context import Context
 
@@ -24,6 +25,7 @@ class LiveCatalog:
         self._bus = bus
         self._planner = planner
         self._connection = connection
+        self._stranded = StrandedOrders(bus.js)
         self._absent_orders: tuple[set[UUID], int] = (set(), 0)
 
     @classmethod
@@ -58,6 +60,7 @@ class LiveCatalog:
     async def look_for_lost_orders(self) -> None:
         """An order gone from WORK is lost if the log, as it is now, does not close it."""
         await self._bus.ensure_streams()
+        await self._stranded.free()
         if absent := await self._planner.outbox.absent_from_work(self._bus):
             self._absent_orders = absent, (await StreamReader(self._bus.js, FACTS).extent()).last
 
