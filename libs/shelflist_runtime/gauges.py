@@ -17,7 +17,7 @@ from shelflist_events.controls import PAUSED
 from shelflist_events.registry import JOBS
 from shelflist_runtime.context import Context
 from shelflist_runtime.presence import call_roll
-from shelflist_runtime.vitals import posts, read_lag, read_queue_depths, vacant
+from shelflist_runtime.vitals import filled, posts, read_lag, read_queue_depths
 
 _Reading = Callable[[Context], Awaitable[list[Observation]]]
 
@@ -51,9 +51,9 @@ async def _gaps(context: Context) -> list[Observation]:
 
 async def _services_up(context: Context) -> list[Observation]:
     needed = posts(await read_libraries(context.catalog))
-    down = vacant(needed, await call_roll(context.bus, lambda heard: not vacant(needed, heard)))
+    up = filled(await call_roll(context.bus, lambda heard: needed <= filled(heard)))
     return [
-        Observation(int(post not in down), {"service": post.service, "node": post.node or "any"})
+        Observation(int(post in up), {"service": post.service, "node": post.node or "any"})
         for post in needed
     ]
 

@@ -37,8 +37,6 @@ class Disk(Record, frozen=True):
 
 class Presence(Record, frozen=True, kw_only=True):
     node: str
-    pid: int
-    up_seconds: float
     services: dict[str, str | None]  # Each with why it is down, or None.
     doing: Sequence[Doing]
     disk: Disk | None = None
@@ -63,7 +61,7 @@ async def call_roll(
     finally:
         with suppress(*BUS_FAULTS):
             await subscription.unsubscribe()
-    return sorted(present, key=lambda it: (it.node, list(it.services), it.pid))
+    return present
 
 
 async def nodes_up(bus: Bus, known: Iterable[str]) -> list[str]:
@@ -79,7 +77,6 @@ class Attendance:
         self.services: dict[str, str | None] = {}
         self._context = context
         self._board: set[Activity] = set()
-        self._since = time.monotonic()
         self._cache_bytes: int | None = None
         self._cache_measured = -math.inf
 
@@ -98,8 +95,6 @@ class Attendance:
         doing = sorted((it.doing() for it in self._board), key=lambda it: -it.seconds)
         presence = Presence(
             node=self._context.node,
-            pid=os.getpid(),
-            up_seconds=time.monotonic() - self._since,
             services={name: fault and clean_name(fault) for name, fault in self.services.items()},
             doing=doing[:_MAX_DOINGS],
             disk=self._disk() if call.data == _WITH_DISKS else None,

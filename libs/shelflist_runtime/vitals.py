@@ -61,8 +61,8 @@ def posts(libraries: Sequence[Library]) -> set[Post]:
     return needed
 
 
-def vacant(needed: set[Post], present: Sequence[Presence]) -> set[Post]:
-    return needed - {
+def filled(present: Sequence[Presence]) -> set[Post]:
+    return {
         Post(service, node)
         for process in present
         for service, fault in process.services.items()

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from opentelemetry import propagate, trace
 
+from shelflist_catalog.work import NO_LIBRARY
 from shelflist_events.base import Fact
 from shelflist_events.walks import ScanStarted
 from shelflist_projector.decoding import Entry
@@ -26,7 +27,7 @@ def continuing_traces(
     """
     busy: set[UUID | None] = set()
     for order in orders:
-        for owner in (order.library_id, None):
+        for owner in {order.library_id, None} - {NO_LIBRARY}:
             busy.add(owner)
             causes.setdefault(owner, order.trace)  # After a restart.
     with ExitStack() as spans:
@@ -36,7 +37,7 @@ def continuing_traces(
                 spans.callback(span.end)
                 owners = {fact.library_id, None}
                 taken = {fact.id, *owners} if isinstance(fact, ScanStarted) else owners - busy
-                causes.update(dict.fromkeys(taken, _carrier(span)) if taken else {})
+                causes.update((owner, _carrier(span)) for owner in taken)
                 if isinstance(fact, ScanStarted):
                     busy |= owners
         yield

@@ -1,0 +1,28 @@
+import os
+import threading
+
+import pytest
+
+from tests.support.gateway import running_gateway
+
+
+@pytest.fixture
+async def gateway(shelflist):
+    async with running_gateway(shelflist) as it:
+        yield it
+
+
+@pytest.fixture
+def hung_folder(monkeypatch):
+    """Listing any folder named `Stuck…` blocks, as on a dead mount, between `clear` and `set`."""
+    answers, scandir = threading.Event(), os.scandir
+
+    def listing(path):
+        if os.path.basename(str(path)).startswith("Stuck"):
+            answers.wait()
+        return scandir(path)
+
+    answers.set()
+    monkeypatch.setattr(os, "scandir", listing)
+    yield answers
+    answers.set()
