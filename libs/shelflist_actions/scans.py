@@ -69,8 +69,12 @@ async def wait_for_stage(
 ) -> list[Run]:
     """Return the runs once they have ended, and neither their libraries nor these owe a stage."""
 
-    async def reached() -> bool | None:
-        return await stage_reached(context.catalog, run_ids, library_ids, stage) or None
+    async def reached() -> list[Run] | None:
+        if not await stage_reached(context.catalog, run_ids, library_ids, stage):
+            return None
+        await context.caught_up()  # A crash of PostgreSQL may have taken back the runs' start.
+        runs = await read_runs(context.catalog, run_ids)
+        still = await stage_reached(context.catalog, run_ids, library_ids, stage)
+        return runs if still and all(run.report for run in runs) else None
 
-    await context.until(reached)
-    return await read_runs(context.catalog, run_ids)
+    return await context.until(reached)

@@ -32,8 +32,13 @@ class Cache:
         target = self.path(name)
         target.parent.mkdir(parents=True, exist_ok=True)
         self.scratch.mkdir(exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as draft:
-            draft.write(contents)
-        os.replace(draft.name, target)
+        descriptor, draft = tempfile.mkstemp(dir=self.scratch)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(contents)
+            os.replace(draft, target)
+        except OSError:
+            os.unlink(draft)  # On a full disk, it would take what little is left.
+            raise
         self.stored.append(name)
         return name

@@ -7,6 +7,12 @@ from shelflist_cli.embedded.files import write_private
 from shelflist_cli.embedded.programs import NATS_SERVER
 from shelflist_cli.embedded.server import LOOPBACK, Server
 
+# By default the store's limit is fixed at start from the free space, however little that is.
+_CONFIG = """
+authorization {{ user: shelflist, password: "{password}" }}
+jetstream {{ max_file_store: 1024TB }}
+"""
+
 
 class Nats(Server):
     program = NATS_SERVER
@@ -18,7 +24,7 @@ class Nats(Server):
     def _spawn(self, lock: int, log: int) -> subprocess.Popen[bytes]:
         # In a file, since every user can read a command line.
         config = self.folder / "server.conf"
-        write_private(config, f'authorization {{ user: shelflist, password: "{self._password}" }}')
+        write_private(config, _CONFIG.format(password=self._password))
         return subprocess.Popen(
             [
                 self.program.require(),

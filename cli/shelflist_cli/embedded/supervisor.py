@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from shelflist_cli.embedded.errors import ServiceRefusedError
+from shelflist_cli.embedded.errors import ServerError, ServiceRefusedError
 from shelflist_cli.embedded.files import Lock
 from shelflist_cli.embedded.host import Host
 from shelflist_cli.embedded.restarts import Backoff
@@ -125,7 +125,10 @@ class Supervisor:
                 self._check_restartable(part, backoff)
                 _say(f"{part.label} stopped unexpectedly and is being restarted.")
         elif now >= backoff.restart_at:
-            part.launch()
+            try:
+                part.launch()
+            except (OSError, ServerError) as error:  # A full disk, say. It counts as a crash.
+                _say(f"{part.label} cannot start yet: {error}")
             backoff.restarted(time.monotonic())
 
     def _check_restartable(self, part: Host | Server, backoff: Backoff) -> None:
