@@ -1,0 +1,58 @@
+"""What all pages share: their `visit`, and errors that people can read."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from litestar import Router
+from litestar.di import Provide
+from litestar.exceptions import HTTPException, NotAuthorizedException
+from litestar.types import ControllerRouterHandler
+
+from shelflist_catalog.browsing import Browser
+from shelflist_catalog.cursors import BadCursorError
+from shelflist_gateway.pages.rendering import Html, redirect, render
+from shelflist_gateway.pages.visits import AnyRequest, Visit
+from shelflist_runtime.context import Context
+from shelflist_runtime.errors import ShelflistError, UsageError
+
+
+def page_router(context: Context, handlers: Sequence[ControllerRouterHandler]) -> Router:
+    """A handler takes `visit: Visiting`, and returns `visit.page(template, ...)`."""
+    browser = Browser(context.catalog)
+
+    async def visit(request: AnyRequest) -> Visit:
+        token = request.scope.get("user") or await request.app.state.access.identify(request)
+        if not token:
+            raise NotAuthorizedException
+        return await Visit.begin(context, browser, request, token)
+
+    return Router(
+        "/",
+        route_handlers=handlers,
+        dependencies={"visit": Provide(visit)},
+        exception_handlers={
+            NotAuthorizedException: _ask_to_sign_in,
+            HTTPException: _explain,
+            ShelflistError: _explain,
+            BadCursorError: _explain,
+        },
+    )
+
+
+def _ask_to_sign_in(request: AnyRequest, _error: Exception) -> Html:
+    if request.method != "GET" or request.url.path == "/":
+        return redirect("/sign-in")
+    back = f"{request.url.path}?{request.url.query}".rstrip("?")
+    return redirect(f"/sign-in?{urlencode({'back': back})}")
+
+
+def _explain(_request: AnyRequest, error: Exception) -> Html:
+    match error:
+        case HTTPException():
+            status, reason = HTTPStatus(error.status_code), error.detail
+        case UsageError() | BadCursorError():
+            status, reason = HTTPStatus.BAD_REQUEST, str(error)
+        case _:
+            status, reason = HTTPStatus.SERVICE_UNAVAILABLE, str(error)
+    return render("error.html", status, heading=status.phrase.capitalize(), reason=reason)
