@@ -10,6 +10,7 @@ request until GraphQL returns the episode. With --watch nothing is sent, and the
 import argparse
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -38,9 +39,9 @@ def episodes(client):
     return reply.json()["data"]["episodes"]["totalCount"]
 
 
-def import_episode(client, show, number, *, announce):
+def import_episode(client, video, number, *, announce):
     """Return the seconds until the episode is there."""
-    before, video = episodes(client), next(show.rglob("*.mkv"))
+    before, show = episodes(client), video.parents[1]
     shutil.copyfile(video, video.with_name(f"{show.name} S01E{900 + number}.mkv"))
     started = time.monotonic()
     if announce:
@@ -58,14 +59,16 @@ def measure(address, folder, arguments):
     while not all(it["titles"] and it["phase"] != "Scanning" for it in status(data)["libraries"]):
         time.sleep(0.2)
     headers = {"Authorization": f"Bearer {(data / 'admin-token').read_text().strip()}"}
-    shows, owed = sorted((folder / "shows").iterdir()), backlog(data)
+    videos = sorted(folder.glob("shows/*/Season */*.mkv"))
+    chosen, owed = random.Random(1).sample(videos, arguments.rounds), backlog(data)
     with httpx.Client(base_url=address, headers=headers, timeout=60, trust_env=False) as client:
         times = [
-            import_episode(client, shows[number % len(shows)], number, announce=not arguments.watch)
-            for number in range(arguments.rounds)
+            import_episode(client, video, number, announce=not arguments.watch)
+            for number, video in enumerate(chosen)
         ]
     left = backlog(data)
     print(f"backlog: {owed:,} tasks before, {left:,} after")
+    print("each:", " ".join(f"{seconds:.2f}" for seconds in times))
     print(f"queryable after: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
     return arguments.watch or (left > 0 and max(times) <= TARGET_S)
 
