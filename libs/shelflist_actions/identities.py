@@ -11,6 +11,10 @@ from shelflist_media.provider_ids import valid_ids
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
 
+IDENTIFIED_AT: dict[ItemType, str] = {
+    "movie": "tmdb", "show": "tmdb", "album": "musicbrainz", "artist": "musicbrainz",
+    "book": "openlibrary", "author": "openlibrary", "comic_series": "wikidata",
+}  # fmt: skip
 # The ids that each type is identified by, with the shape that they have for that type.
 _ACCEPTED: dict[ItemType, dict[str, str]] = {
     "movie": {"tmdb": ".+", "imdb": "tt.+"},

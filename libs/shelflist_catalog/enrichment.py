@@ -87,6 +87,12 @@ async def read_match_notes(catalog: Queries, item_id: UUID) -> list[MatchNote]:
     return await catalog.rows(MatchNote, SQL["match_notes"], id=item_id)
 
 
+async def is_enriched(catalog: Queries, item_id: UUID) -> bool:
+    """Tell whether providers owe nothing that can be ordered, on an item or beneath it."""
+    jobs = {job for provider in PROVIDERS.values() for job in provider.jobs}
+    return await catalog.value(bool, SQL["is_enriched"], id=item_id, jobs=jobs)
+
+
 async def read_attributions(catalog: Queries, item_ids: Set[UUID]) -> dict[UUID, list[Attribution]]:
     """Return what must be shown with each item that has a provider's text or picture."""
     rows = await catalog.value(

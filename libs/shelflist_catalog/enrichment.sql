@@ -28,3 +28,11 @@ LEFT JOIN LATERAL (
     WHERE matches.item_id = used.item_id AND starts_with(answers.record, used.source || '.')
 ) links ON true
 WHERE source = ANY(%(sources)s::text[]);
+
+-- name: is_enriched
+SELECT to_json(planned_by IS NOT NULL AND NOT EXISTS (
+    SELECT FROM gaps
+    WHERE subject_id = ANY(ARRAY(SELECT id FROM item_family(%(id)s)))
+      AND job = ANY(%(jobs)s::text[]) AND blocked IS NULL
+))
+FROM progress;

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import nats
 import pytest
+from nats.js.kv import KeyValue
 
 from shelflist_enricher.web import pacing
 from shelflist_enricher.web.errors import AwayError
@@ -43,6 +44,17 @@ async def test_limit_holds_between_nodes_whose_clocks_disagree(workers, monkeypa
         monkeypatch.setattr(pacing, "time", clock)
         times += await turn_times(pace, 1)
     assert all(later - earlier >= 1 for earlier, later in pairwise(times))
+
+
+async def test_turns_come_however_far_away_the_server_is(workers, monkeypatch):
+    update = KeyValue.update
+
+    async def distant(*arguments):
+        await asyncio.sleep(0.1)
+        return await update(*arguments)
+
+    monkeypatch.setattr(KeyValue, "update", distant)
+    assert len(await turn_times(workers(40)[0], 3)) == 3
 
 
 async def test_retry_after_holds_every_worker(workers):

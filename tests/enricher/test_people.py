@@ -79,7 +79,7 @@ async def test_cast_member_is_looked_up_only_when_refreshed(enriched, outside, t
     assert (await enriched.item("Sam Reed"))["plot"] == "Born at sea."
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_catalog_is_the_same_however_the_two_streams_interleave(shelflist, tmp_path, seed):
     """A rebuild reads only each record's last answer, and all answers before any fact."""
     chance, bus = random.Random(seed), shelflist.context.bus

@@ -7,13 +7,19 @@ outranks an NFO, and outlasts scans, refreshes and rebuilds.
 import argparse
 from functools import partial
 
-from shelflist_actions.identities import identify
+from shelflist_actions.identities import IDENTIFIED_AT, identify
 from shelflist_actions.items import find_item, get_item, label
-from shelflist_actions.scans import wait_for_stage
-from shelflist_catalog.enrichment import Choice, read_choices, read_match_notes
+from shelflist_catalog.enrichment import (
+    Choice,
+    is_enriched,
+    read_choices,
+    read_match_notes,
+    read_providers,
+)
 from shelflist_catalog.subjects import Subject
 from shelflist_cli.session import PIPELINE, PROJECTOR, in_session
-from shelflist_cli.terminal import say
+from shelflist_cli.terminal import say, warn
+from shelflist_events.enrichment import PROVIDERS
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
 
@@ -39,10 +45,15 @@ async def _choose(reference: str, ids: dict[str, str], context: Context) -> None
     await context.caught_up()
     item = await find_item(context.catalog, reference)
     await identify(context, item.id, ids)
-    await wait_for_stage(
-        context, set(), "enriched", {item.library_id} if item.library_id else set()
-    )
+
+    async def fetched() -> bool | None:
+        return await is_enriched(context.catalog, item.id) or None
+
+    await context.until(fetched)
     await _show(context, await get_item(context.catalog, item.id))
+    for state in await read_providers(context.catalog):
+        if state.message and state.name == PROVIDERS[IDENTIFIED_AT[item.type]].name:
+            warn(f"The choice is kept, but {state.name} is {state.state}. {state.message}")
 
 
 async def _list(reference: str | None, context: Context) -> None:

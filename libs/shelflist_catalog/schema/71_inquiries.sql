@@ -1,5 +1,8 @@
 -- What the providers' jobs want. An item is looked up by what its own files and people say, never
 -- by what a provider said, or a wrong match would confirm itself.
+--
+-- PostgreSQL plans a function anew for each row when another calls it, unless one of the two is
+-- inlined. So a function here that holds a subquery calls only those that return a table.
 
 -- An item's layers but those of providers, in the order of their say on its ids.
 CREATE FUNCTION own_layers(item uuid) RETURNS TABLE (rank bigint, source text, description jsonb)
@@ -34,6 +37,22 @@ CREATE FUNCTION own_description(item uuid) RETURNS jsonb LANGUAGE sql STABLE AS 
     )
 $$;
 
+CREATE FUNCTION own_title(item uuid) RETURNS TABLE (title jsonb) LANGUAGE sql STABLE AS $$
+    SELECT description -> 'title' FROM own_layers(item)
+    WHERE description ? 'title' ORDER BY source = 'name', rank LIMIT 1
+$$;
+
+CREATE FUNCTION edited_title(item uuid) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('title', description -> 'title', 'year', description -> 'year')
+    FROM layers WHERE origin_id = item AND item_id = item AND source = 'edit'
+$$;
+
+CREATE FUNCTION creators_in(credits jsonb) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_agg(credit -> 'name' ORDER BY credit ->> 'part', place)
+    FROM jsonb_array_elements(credits) WITH ORDINALITY AS it (credit, place)
+    WHERE credit ->> 'part' IN ('album_artist', 'artist', 'author')
+$$;
+
 CREATE FUNCTION matched_id(item uuid, provider text, but_job text) RETURNS jsonb LANGUAGE sql STABLE AS $$
     SELECT match -> 'provider_ids' -> provider FROM matches
     WHERE item_id = item AND job <> but_job AND match -> 'provider_ids' ? provider
@@ -56,16 +75,14 @@ CREATE FUNCTION identity_of(item items, job text) RETURNS jsonb LANGUAGE sql STA
                 matched_id(item.id, 'wikidata', job)
             ))
         )
-        ELSE own_description(item.id) || jsonb_build_object('creators', (
-            SELECT jsonb_agg(credit -> 'name' ORDER BY credit ->> 'part', place)
-            FROM jsonb_array_elements(item.description -> 'credits') WITH ORDINALITY AS it (credit, place)
-            WHERE item.type IN ('album', 'book') AND credit ->> 'part' IN ('album_artist', 'artist', 'author')
-        ))
+        WHEN item.type IN ('album', 'book') THEN own_description(item.id)
+            || jsonb_build_object('creators', creators_in(item.description -> 'credits'))
+        ELSE own_description(item.id)
     END)
 $$;
 
-CREATE FUNCTION minutes_of(item uuid) RETURNS integer LANGUAGE sql STABLE AS $$
-    SELECT least(round(sum(ms) / 60000), 1000000)::integer FROM (
+CREATE FUNCTION minutes_of(item uuid) RETURNS TABLE (minutes bigint) LANGUAGE sql STABLE AS $$
+    SELECT round(sum(ms) / 60000)::bigint FROM (
         SELECT DISTINCT ON (part) (value ->> 'duration_ms')::numeric AS ms
         FROM files JOIN results ON (subject_id, job) = (files.id, 'probe')
         WHERE item_id = item AND role IN ('feature', 'episode') AND missing_since IS NULL
@@ -83,35 +100,40 @@ CREATE FUNCTION show_evidence(show uuid) RETURNS jsonb LANGUAGE sql STABLE AS $$
     )
     SELECT jsonb_build_object(
         'season', (SELECT number FROM season),
-        'runtime_minutes', (SELECT minutes_of(id) FROM episodes LIMIT 1),
+        'runtime_minutes', (SELECT minutes FROM (SELECT id FROM episodes LIMIT 1) first, minutes_of(id)),
         'episodes', (
-            SELECT jsonb_agg(jsonb_build_object(
-                'number', number, 'title', own_description(id) -> 'title'
-            ) ORDER BY number, id) FROM episodes
+            SELECT jsonb_agg(jsonb_build_object('number', number, 'title', title) ORDER BY number, id)
+            FROM episodes LEFT JOIN LATERAL own_title(id) ON true
         )
     )
+$$;
+
+CREATE FUNCTION movie_evidence(movie uuid) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('runtime_minutes', minutes) FROM minutes_of(movie)
+$$;
+
+CREATE FUNCTION album_evidence(album uuid) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('track_count', count(*)) FROM items WHERE parent_id = album AND live
+$$;
+
+CREATE FUNCTION creator_evidence(person uuid) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('works', jsonb_agg(title ORDER BY id))
+    FROM (
+        SELECT id FROM items
+        WHERE live AND people <> '{}' AND people @> ARRAY[person] AND type IN ('album', 'book')
+        ORDER BY added_at, id LIMIT 3
+    ) works, own_title(id)
 $$;
 
 -- The part of the Clues that only helps to find an item, or to tell it from its equals.
 CREATE FUNCTION evidence_of(item items) RETURNS jsonb LANGUAGE sql STABLE AS $$
     SELECT jsonb_strip_nulls(CASE
-        WHEN item.type = 'movie' THEN jsonb_build_object('runtime_minutes', minutes_of(item.id))
+        WHEN item.type = 'movie' THEN movie_evidence(item.id)
         WHEN item.type = 'show' THEN show_evidence(item.id)
-        WHEN item.type = 'album' THEN jsonb_build_object(
-            'track_count', (SELECT count(*) FROM items WHERE parent_id = item.id AND live)
-        )
-        WHEN item.type IN ('artist', 'author') THEN jsonb_build_object('works', (
-            SELECT jsonb_agg(own_description(id) -> 'title' ORDER BY id) FROM (
-                SELECT id FROM items
-                WHERE live AND people <> '{}' AND people @> ARRAY[item.id] AND type IN ('album', 'book')
-                ORDER BY added_at, id LIMIT 3
-            ) works
-        ))
+        WHEN item.type = 'album' THEN album_evidence(item.id)
+        WHEN item.type IN ('artist', 'author') THEN creator_evidence(item.id)
         ELSE '{}'
-    END || coalesce((
-        SELECT jsonb_build_object('title', description -> 'title', 'year', description -> 'year')
-        FROM layers WHERE origin_id = item.id AND item_id = item.id AND source = 'edit'
-    ), '{}'))
+    END || coalesce(edited_title(item.id), '{}'))
 $$;
 
 -- A season is asked for anew when it gains an episode, or when one of them is refreshed.

@@ -10,6 +10,7 @@ from uuid import UUID
 
 import structlog
 
+from shelflist_bus.connection import BUS_FAULTS
 from shelflist_bus.worker import PassingFaultError
 from shelflist_enricher.web.errors import AwayError, KeyRefusedError, UnusableError
 from shelflist_events.base import Answer, Fact, Outcome
@@ -82,10 +83,15 @@ class Errands(Generic[Spec]):
                 round_.key_refused = True
             except UnusableError as error:
                 round_.reasons[task.subject_id] = f"{self.provider} could not be used: {error}"
+            except BUS_FAULTS:
+                round_.away = round_.reasons[task.subject_id] = "NATS did not answer"
             except AwayError as error:
                 round_.away = round_.reasons[task.subject_id] = f"{self.provider} {error}"
                 round_.faults_in_a_row += 1
                 self._failing_since = self._failing_since or time.monotonic()
+            except Exception as error:  # A full disk, or a reply that no one foresaw.
+                log.exception("task failed", subject=str(task.subject_id))
+                round_.reasons[task.subject_id] = f"{type(error).__name__}: {error}"
             else:
                 round_.faults_in_a_row = 0
                 self._failing_since = self._announced = None

@@ -96,8 +96,7 @@ def book_survivors(results: Sequence[Result], clues: Clues) -> list[Hit]:
     hits = [
         Hit(id_of(it.key), (it.title,), it.first_publish_year, {"note": ", ".join(it.author_name)})
         for it in results
-        if not clues.creators
-        or any(_same_person(theirs, ours) for theirs in it.author_name for ours in clues.creators)
+        if _ID.fullmatch(id_of(it.key)) and (not clues.creators or _is_by(it, clues.creators))
     ]
     hits = ladder.titled(hits, clues.title)
     if not clues.creators:
@@ -112,13 +111,17 @@ def author_survivors(results: Sequence[Result], clues: Clues) -> list[Hit]:
         (key, called, result.title)
         for result in results
         for key, called in zip(result.author_key, result.author_name, strict=False)
-        if _same_person(called, clues.title)
+        if _ID.fullmatch(key) and _same_person(called, clues.title)
     ]
     hits = {key: Hit(key, (called,), receipt={"name": "match"}) for key, called, _ in credited}
     writers = {
         key for key, _, title in credited if any(ladder.same_name(title, it) for it in clues.works)
     }
     return ladder.preferring(list(hits.values()), "book", lambda hit: hit.id in writers)
+
+
+def _is_by(result: Result, creators: Sequence[str]) -> bool:
+    return any(_same_person(theirs, ours) for theirs in result.author_name for ours in creators)
 
 
 def _same_person(one: str, other: str) -> bool:

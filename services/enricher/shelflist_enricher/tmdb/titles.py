@@ -21,7 +21,7 @@ from shelflist_events.answers import RENEW_AFTER_DAYS, Entry
 from shelflist_events.enrichment import ASK_AGAIN_AFTER_DAYS, Clues
 from shelflist_media.dates import year_of
 
-MAX_COMPARED = 10  # More equals than this go to a person without a request for each.
+MAX_COMPARED = 20  # More equals than this go to a person without a request for each.
 
 _KINDS: dict[str, Kind] = {"movie": "movie", "show": "tv", "person": "person"}
 _FOREIGN_IDS: dict[Kind, tuple[str, ...]] = {
@@ -60,7 +60,7 @@ class TitleInquiry:
 
     async def _decided(self, hits: list[Hit]) -> Finding:
         for rung in (self._by_country, self._by_episodes, self._by_runtime, self._by_wording):
-            if 1 < len(hits) <= MAX_COMPARED or (len(hits) > 1 and rung == self._by_country):
+            if len(hits) > 1:
                 hits = await rung(hits)
         if len(hits) != 1:
             return undecided(self._clues, hits, "tmdb")
@@ -97,7 +97,7 @@ class TitleInquiry:
             for episode in self._clues.episodes
             if episode.number is not None and episode.title and not is_placeholder(episode.title)
         }
-        if len(ours) < 2 or self._clues.season is None:
+        if len(ours) < 2 or self._clues.season is None or len(hits) > MAX_COMPARED:
             return hits
         agreeing = {hit.id for hit in hits if await self._agrees(hit, self._clues.season, ours)}
         return ladder.preferring(hits, "episode titles", lambda hit: hit.id in agreeing)
@@ -112,7 +112,7 @@ class TitleInquiry:
         return False
 
     async def _by_runtime(self, hits: list[Hit]) -> list[Hit]:
-        if not self._clues.runtime_minutes:
+        if not self._clues.runtime_minutes or len(hits) > MAX_COMPARED:
             return hits
         details = {hit.id: await self._details_of(hit.id) for hit in hits}
         runtimes = {id_: runtime_of(reply) for id_, reply in details.items() if reply}

@@ -59,6 +59,7 @@ class SharedPace:
         self._bucket: KeyValue | None = None
         self._offset = 0.0
         self._clock_read_at = 0.0
+        self._round_trip = 0.0
 
     async def turn(self) -> None:
         while True:
@@ -86,13 +87,15 @@ class SharedPace:
                 except KeyWrongLastSequenceError:
                     await self._reread(bucket)
                 else:
-                    self._schedule = booked
-                    return seen.free_at
+                    self._schedule, self._round_trip = booked, min(self._now() - seen.written_at, 1)
+                    return booked.free_at - self._interval
 
     def _with_turn(self, seen: Schedule) -> Schedule:
         if (wait := seen.held_until - seen.written_at) > MAX_HOLD_WAIT_S:
             raise AwayError(f"asked to be left alone for {math.ceil(wait / 60)} minutes")
-        return replace(seen, free_at=seen.free_at + self._interval)
+        # A turn that has passed by the time it is booked would be given up, again and again.
+        start = max(seen.free_at, seen.written_at + self._round_trip)
+        return replace(seen, free_at=start + self._interval)
 
     async def _reread(self, bucket: KeyValue) -> None:
         try:
