@@ -15,6 +15,7 @@ import msgspec
 from shelflist_enricher.web.errors import AwayError, KeyRefusedError, UnusableError
 from shelflist_enricher.web.pacing import Pace
 from shelflist_enricher.web.wire import Reply, Wire
+from shelflist_runtime.provider_calls import provider_call
 
 T = TypeVar("T")
 
@@ -90,7 +91,9 @@ class Site:
             url = url.copy_set_param(name, key) if is_home else url.copy_remove_param(name)
         await self.pace.turn()
         sent = {**headers, **self.key_headers} if is_home else headers
-        reply = await self.wire.get(url, sent, trusted=is_home)
+        with provider_call(httpx.URL(self.base_url).host) as call:
+            reply = await self.wire.get(url, sent, trusted=is_home)
+            call.status = reply.status
         if reply.status not in (408, 429) and reply.status < 500:
             return reply
         wait = retry_after(reply.headers, datetime.now(UTC))
