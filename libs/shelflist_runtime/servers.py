@@ -48,7 +48,7 @@ async def reach_servers(settings: Settings, bus: Bus, nats_url: str, database_ur
 async def _make_streams(bus: Bus, replicas: int, database_url: str) -> None:
     if replicas == 1:
         return await bus.wait_for_streams()
-    # In turn: a NATS 2.9 cluster that is asked twice at once for a stream can make it twice.
+    # In turn: of those who ask a NATS 2.9 cluster for a stream at once, only one gets an answer.
     async with Database.open(database_url) as db:
         await db.execute("SELECT pg_advisory_lock(%(lock)s)", lock=_STREAMS_LOCK)
         return await bus.wait_for_streams()
