@@ -98,7 +98,8 @@ async def test_another_host_gets_the_same_ids_and_edits_without_the_media(source
     exported = await succeed(data, "export")
     assert [*map(json.loads, exported.splitlines())] == await source.export()
     assert (load_settings(data, {}).languages, load_settings(data, {}).nats_url) == (("nl",), None)
-    assert (data / "admin-token").read_text() == (settings.data / "admin-token").read_text()
+    for name in ("admin-token", "node-id"):
+        assert (data / name).read_text() == (settings.data / name).read_text()
     for secret in (file, data / "admin-token", data / "shelflist.toml"):
         assert stat.S_IMODE(secret.stat().st_mode) == 0o600
     again = await command(data, "restore", file)

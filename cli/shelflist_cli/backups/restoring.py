@@ -14,11 +14,12 @@ import msgspec
 
 from shelflist_bus.connection import Bus
 from shelflist_bus.reader import Stored, StreamReader
+from shelflist_bus.streams import SECRETS
 from shelflist_catalog.database import Database
 from shelflist_catalog.progress import read_checkpoint
 from shelflist_cli.backups.archive import DamagedBackupError, Part
 from shelflist_cli.backups.local_files import put_back_files
-from shelflist_cli.backups.taking import FILES, SECRETS, Origin
+from shelflist_cli.backups.taking import FILES, Origin
 from shelflist_events.subjects import ANSWERS, FACTS, WORK
 from shelflist_projector.decoding import decode
 from shelflist_projector.recovery import (
@@ -142,7 +143,6 @@ def _windows(parts: Iterable[Part]) -> Iterator[list[Part]]:
 
 
 async def _put_back_secrets(context: Context, secrets: dict[str, bytes]) -> None:
-    replicas = context.settings.stream_replicas
-    bucket = await context.bus.js.create_key_value(bucket=SECRETS, replicas=replicas)
+    bucket = await context.bus.js.key_value(SECRETS)
     for key, secret in secrets.items():
         await bucket.put(key, secret)

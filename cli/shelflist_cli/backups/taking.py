@@ -8,20 +8,21 @@ from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
-from nats.js.errors import NotFoundError
+from nats.js.errors import NoKeysError
 
 from shelflist_actions.tokens import ADMIN_TOKEN_FILE
 from shelflist_bus.reader import Stored, StreamReader
+from shelflist_bus.streams import SECRETS
 from shelflist_cli.backups.archive import Part
 from shelflist_events.subjects import ANSWERS, FACTS
 from shelflist_projector.recovery import refuse_half_a_log
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError, UsageError
+from shelflist_runtime.nodes import NODE_ID_FILE
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.settings_sources import FILE_NAME
 
-FILES = (FILE_NAME, ADMIN_TOKEN_FILE, "node-id")
-SECRETS = "SECRETS"  # The bucket of the gateways' signing secret.
+FILES = (FILE_NAME, ADMIN_TOKEN_FILE, NODE_ID_FILE)
 
 _READ_BYTES = 2_000_000
 
@@ -73,13 +74,10 @@ def _files(data: Path) -> Iterator[Part]:
 
 
 async def _secrets(context: Context) -> list[Part]:
-    with suppress(NotFoundError):  # No gateway has run yet.
-        secrets = StreamReader(context.bus.js, f"KV_{SECRETS}")
-        return [
-            Part("secret", stored.subject.split(".", 2)[2], stored.body)
-            async for stored in _to_the_end(secrets)
-            if stored.body
-        ]
+    bucket = await context.bus.js.key_value(SECRETS)
+    with suppress(NoKeysError):  # No gateway has run yet.
+        entries = [await bucket.get(key) for key in await bucket.keys()]
+        return [Part("secret", entry.key, entry.value or b"") for entry in entries]
     return []
 
 
