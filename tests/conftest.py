@@ -1,5 +1,11 @@
-"""Real servers for every test that needs them: one PostgreSQL per run, and a NATS per test."""
+"""Real servers for every test that needs them: one PostgreSQL per run, and a NATS per test.
 
+With TEST_SERVERS=containers they come from Docker, unless a test asks for `nats_server` itself.
+"""
+
+import os
+from contextlib import contextmanager
+from types import SimpleNamespace
 from uuid import uuid4
 
 import psycopg
@@ -18,15 +24,35 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def postgres_server(tmp_path_factory):
-    server = Postgres(tmp_path_factory.mktemp("postgres") / "server")
+IN_CONTAINERS = os.environ.get("TEST_SERVERS") == "containers"
+
+
+@contextmanager
+def private_postgres(folder):
+    server = Postgres(folder / "server")
     server.start()
-    with psycopg.connect(server.url, autocommit=True) as admin:
-        admin.execute("ALTER SYSTEM SET fsync = off")
-        admin.execute("SELECT pg_reload_conf()")
     yield server
     server.stop()
+
+
+@contextmanager
+def contained_postgres(_folder):
+    from testcontainers.community.postgres import PostgresContainer
+
+    container = PostgresContainer("postgres:17", password=uuid4().hex, driver=None)
+    with container.with_env("POSTGRES_INITDB_ARGS", "--locale=C --lc-ctype=C.UTF-8"):
+        port = container.get_exposed_port(container.port)
+        yield SimpleNamespace(url=container.get_connection_url(), port=port)
+
+
+@pytest.fixture(scope="session")
+def postgres_server(tmp_path_factory):
+    start = contained_postgres if IN_CONTAINERS else private_postgres
+    with start(tmp_path_factory.mktemp("postgres")) as server:
+        with psycopg.connect(server.url, autocommit=True) as admin:
+            admin.execute("ALTER SYSTEM SET fsync = off")
+            admin.execute("SELECT pg_reload_conf()")
+        yield server
 
 
 @pytest.fixture
@@ -51,12 +77,23 @@ def nats_server(tmp_path_factory):
 
 
 @pytest.fixture
-async def shelflist(nats_server, new_database, tmp_path_factory, monkeypatch):
+def nats_url(request):
+    if not IN_CONTAINERS or "nats_server" in request.fixturenames:
+        yield request.getfixturevalue("nats_server").url
+        return
+    from testcontainers.community.nats import NatsContainer
+
+    with NatsContainer("nats:2.11-alpine", jetstream=True) as container:
+        yield container.nats_uri()
+
+
+@pytest.fixture
+async def shelflist(nats_url, new_database, tmp_path_factory, monkeypatch):
     """An instance whose services run inside the test's event loop. None runs until `start`."""
     configure_logs("debug")
     monkeypatch.setattr(worker, "RETRY_DELAYS_S", (0.01, 0.01))
     data = tmp_path_factory.mktemp("data")
     async with Instance(
-        Settings(data=data, nats_url=nats_server.url, database_url=new_database(), watch=False)
+        Settings(data=data, nats_url=nats_url, database_url=new_database(), watch=False)
     ) as it:
         yield it
