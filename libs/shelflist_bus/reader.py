@@ -37,6 +37,7 @@ class StreamReader:
     def __init__(self, js: JetStreamContext, stream: str) -> None:
         self._js = js
         self._stream = stream
+        self._direct = False  # Until the stream is known to allow it: a refusal is a time-out.
 
     async def extent(self) -> Extent:
         """Only a leader's word counts: during an election, a replica that lags may answer."""
@@ -45,7 +46,7 @@ class StreamReader:
                 if info.cluster.leader:
                     break
                 await asyncio.sleep(0.1)
-        state = info.state
+        state, self._direct = info.state, bool(info.config.allow_direct)
         return Extent(info.config.description or "", state.last_seq, state.messages, state.bytes)
 
     async def at(self, position: int) -> Stored | None:
@@ -55,7 +56,7 @@ class StreamReader:
     async def _from_any_replica(self, position: int) -> Stored | None:
         """A direct reply is not wrapped in JSON and base64."""
         with suppress(NoRespondersError):
-            return await self._get(position, direct=True)
+            return await self._get(position, direct=self._direct)
         return await self.at(position)
 
     async def _get(self, position: int, *, direct: bool) -> Stored | None:
