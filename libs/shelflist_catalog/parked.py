@@ -16,6 +16,8 @@ class Selection(Record, frozen=True, kw_only=True):
     library_id: UUID | None = None
     job: str | None = None
     subject_ids: frozenset[UUID] | None = None
+    reasons: tuple[str, ...] = ()  # The task's reason holds one of these.
+    node: str | None = None  # The task is this node's, or any node's.
 
 
 class ParkedTask(Record, frozen=True, rename="camel"):
@@ -38,5 +40,7 @@ async def read_parked(
         library_id=selection.library_id,
         job=selection.job,
         ids=selection.subject_ids,
+        reasons=set(selection.reasons) or None,
+        node=selection.node,
         limit=limit,
     )

@@ -14,7 +14,7 @@ from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
 from shelflist_bus.streams import SECRETS
 from shelflist_runtime.context import Context
 
-# Beside the log, not in it: whoever may read the log or a backup still cannot sign.
+# Beside the log, not in it: whoever may read the log still cannot sign.
 _KEY = "signing"
 _SIGN_IN_CODE_LIFETIME_S = 3600
 

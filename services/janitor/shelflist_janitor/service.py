@@ -8,12 +8,14 @@ import structlog
 from shelflist_actions.cache import sweep_cache, tidy_cache
 from shelflist_actions.lost_artifacts import CacheAudit
 from shelflist_actions.queues import drop_departed_queues
+from shelflist_actions.room import retry_once_there_is_room
 from shelflist_janitor.departures import see_off_libraries
 from shelflist_janitor.schedule import keep_schedules
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError
 
 FIRST_CHORES_AFTER_S = 3.0
+LOOK_FOR_ROOM_EVERY_S = 15.0
 
 _QUARTER_HOUR_S = 15 * 60
 _DAY_S = 24 * 3600
@@ -33,6 +35,7 @@ async def run(context: Context) -> None:
     async with asyncio.TaskGroup() as duties:
         duties.create_task(keep_schedules(context))
         duties.create_task(see_off_libraries(context))
+        duties.create_task(_every(LOOK_FOR_ROOM_EVERY_S, lambda: retry_once_there_is_room(context)))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: tidy_cache(context)))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: drop_departed_queues(context)))
         duties.create_task(_every(_DAY_S, lambda: CacheAudit(context).run()))
@@ -48,4 +51,4 @@ async def _every(period_s: float, chore: Callable[[], Awaitable[None]]) -> None:
             pause_s = period_s
         except (ShelflistError, OSError) as error:
             log.warning("chore put off", cause=str(error))
-            pause_s = _QUARTER_HOUR_S
+            pause_s = min(period_s, _QUARTER_HOUR_S)

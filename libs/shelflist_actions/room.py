@@ -1,0 +1,31 @@
+"""Going on with the work that a full disk stopped, once there is room."""
+
+import asyncio
+import errno
+import os
+import tempfile
+
+from shelflist_actions.parked import retry_parked
+from shelflist_catalog.parked import Selection, read_parked
+from shelflist_runtime.context import Context
+
+_NO_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)))
+_ENOUGH_BYTES = 16 << 20  # More than an artifact takes, so that a retry is not in vain.
+
+
+async def retry_once_there_is_room(context: Context) -> None:
+    starved = Selection(reasons=_NO_ROOM, node=context.node)
+    if await read_parked(context.catalog, starved, 1) and await asyncio.to_thread(
+        _has_room, context
+    ):
+        await retry_parked(context, starved)
+
+
+def _has_room(context: Context) -> bool:
+    """Write, since free space says nothing of a quota."""
+    try:
+        with tempfile.TemporaryFile(dir=context.cache.scratch) as trial:
+            trial.write(os.urandom(_ENOUGH_BYTES))
+    except OSError:
+        return False
+    return True
