@@ -42,6 +42,7 @@ async def test_sorts_and_filters(gateway, shelflist, tmp_path, monkeypatch, few)
         },
     )
     await shelflist.scan(movies=root)
+    await asyncio.sleep(1)  # Arrivals are told apart by the second.
     await shelflist.scan(movies=shelve(tmp_path / "More", SHELF[3:]))
     admin = gateway.admin
 

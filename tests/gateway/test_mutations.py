@@ -106,3 +106,15 @@ async def test_parked_work_is_listed_and_retried(gateway, shelflist, tmp_path):
     await shelflist.stop("analyzer")
     assert await gateway.admin.query("mutation { retryParkedWork }") == {"retryParkedWork": 1}
     assert await parked() == []
+
+
+async def test_scans_are_cancelled_and_analysis_is_paused(gateway, shelflist, tmp_path):
+    await shelflist.scan(movies=lay_out(tmp_path / "Movies", ["Gale (2001).mkv"]))
+    await shelflist.stop("scanner")
+    done = await gateway.admin.query("""mutation { scanLibraries cancelScans
+        pauseAnalysis again: pauseAnalysis resumeAnalysis }""")
+    runs = done["scanLibraries"]
+    assert list(done.values()) == [runs, runs, True, False, True]
+    assert await gateway.admin.query(
+        "query($ids: [ID!]!) { runs(ids: $ids) { report { cancelled } } }", ids=runs
+    ) == {"runs": [{"report": {"cancelled": True}}]}

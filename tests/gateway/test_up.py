@@ -31,6 +31,8 @@ def test_up_serves_until_it_is_stopped(tmp_path):
                 base_url=f"http://{urlsplit(address).netloc}", trust_env=False
             ) as web:
                 use_a_viewer_token(web, data)
+                web.get(address, follow_redirects=True)
+                assert "GraphiQL" in web.get("/graphql", headers={"Accept": "text/html"}).text
         finally:
             up.send_signal(signal.SIGINT)
     assert up.returncode == 0

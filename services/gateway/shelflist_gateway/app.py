@@ -1,7 +1,5 @@
 """The web application: every route, behind one guard."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import structlog
@@ -14,9 +12,14 @@ from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAIL
 from litestar.types import Scope
 
 from shelflist_gateway.access import Access, foreign_origins
-from shelflist_gateway.api import routes as api
+from shelflist_gateway.api.routes import routes as api
+from shelflist_gateway.files.routes import routes as files
+from shelflist_gateway.nodes.routes import routes as nodes
+from shelflist_gateway.operations.routes import routes as operations
 from shelflist_gateway.operations.tracing import trace_posts
+from shelflist_gateway.pages.routes import routes as pages
 from shelflist_gateway.signing import Signer
+from shelflist_gateway.webhooks.routes import routes as webhooks
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError, UsageError
 
@@ -27,13 +30,9 @@ log = structlog.get_logger()
 
 def make_app(context: Context, signer: Signer) -> Litestar:
     access = Access(context.catalog, signer)
-    parts = [api] + [
-        import_module(f"{package}.routes")
-        for name in ("files", "nodes", "pages", "webhooks", "operations")
-        if find_spec(package := f"shelflist_gateway.{name}") and find_spec(f"{package}.routes")
-    ]
+    parts = (api, files, nodes, operations, pages, webhooks)
     return Litestar(
-        [route for part in parts for route in part.routes(context)],
+        [route for part in parts for route in part(context)],
         guards=[access.guard],
         middleware=[trace_posts],
         dependencies={

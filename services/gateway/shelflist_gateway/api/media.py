@@ -3,7 +3,7 @@
 import strawberry
 
 from shelflist_gateway.api.enums import SegmentType, StreamType
-from shelflist_gateway.api.fields import about
+from shelflist_gateway.api.fields import BigInt, about
 
 
 @strawberry.type(description="One track inside a file.")
@@ -30,22 +30,22 @@ class Stream:
 @strawberry.type(description="A chapter that a file marks.")
 class Chapter:
     title: str | None = about("Its name.")
-    start_ms: int = about("In file time.")
-    end_ms: int = about("In file time.")
+    start_ms: BigInt = about("In file time.")
+    end_ms: BigInt = about("In file time.")
 
 
 @strawberry.type(description="An intro or outro that a player can skip.")
 class Segment:
     type: SegmentType = about("Which it is.")
-    start_ms: int = about("In file time.")
-    end_ms: int = about("In file time.")
+    start_ms: BigInt = about("In file time.")
+    end_ms: BigInt = about("In file time.")
     source: str = about("`audio`, `chapter`, `liken` or `edit`.")
 
 
 @strawberry.type(description="One episode's span of a file that holds several.")
 class Slice:
-    start_ms: int = about("In file time.")
-    end_ms: int = about("In file time.")
+    start_ms: BigInt = about("In file time.")
+    end_ms: BigInt = about("In file time.")
 
 
 @strawberry.type(description="The picture inside a video's black bars, in pixels.")

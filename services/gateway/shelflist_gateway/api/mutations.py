@@ -6,6 +6,7 @@ from uuid import UUID
 
 import strawberry
 
+from shelflist_actions.controls import cancel_scans, pause_analysis, resume_analysis
 from shelflist_actions.items import get_item, label
 from shelflist_actions.libraries import add_library, move_directory, remove_library
 from shelflist_actions.parked import dismiss_parked, retry_parked
@@ -50,6 +51,24 @@ class Mutation(Corrections):
         scans = plan_scans(libraries, folder=folder, accept_removals=accept_removals)
         await info.context.context.record(*scans)
         return _ids(scan.id for scan in scans)
+
+    @field
+    async def cancel_scans(
+        self, info: Info, library_id: strawberry.ID | None = None
+    ) -> list[strawberry.ID]:
+        """End the walks that are running or waiting, and return them. Nothing is removed."""
+        ids = {library.id for library in await info.context.libraries(library_id)}
+        return _ids(run.id for run in await cancel_scans(info.context.context, library_ids=ids))
+
+    @field
+    async def pause_analysis(self, info: Info) -> bool:
+        """Stop the heavy work on every node until it is resumed. Returns whether it ran."""
+        return await pause_analysis(info.context.context)
+
+    @field
+    async def resume_analysis(self, info: Info) -> bool:
+        """Let the heavy work go on. Returns whether it was paused."""
+        return await resume_analysis(info.context.context)
 
     @field
     async def refresh_metadata(

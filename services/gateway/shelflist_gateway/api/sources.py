@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import strawberry
 
 from shelflist_events import ledgers
-from shelflist_gateway.api.fields import about, field
+from shelflist_gateway.api.fields import BigInt, about, field
 from shelflist_gateway.api.records import Wrapper
 
 _SOURCES = "`edit`, `nfo`, `liken`, `tags`, a provider's name, or `name` for the file's name."
@@ -28,7 +28,7 @@ class FieldSource:
 class Rating:
     source: str = about("Who gave it.")
     value: float = about("Out of ten.")
-    votes: int | None = about("How many people it stands for.")
+    votes: BigInt | None = about("How many people it stands for.")
 
 
 @strawberry.type(description="A credit that a provider requires.")

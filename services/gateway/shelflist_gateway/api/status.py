@@ -34,6 +34,7 @@ class Report:
     removed: int = about("Files that are gone.")
     held_back: int = about("Files that seem gone, and stay until a scan accepts removals.")
     offline: bool = about("Whether the volume was away.")
+    cancelled: bool = about("Whether a person ended it.")
     problem: str | None = about("Why the walk is incomplete, and what to do.")
 
 
@@ -90,7 +91,7 @@ class LibraryStatus(Wrapper[status.LibraryStatus]):
     id: strawberry.ID = about("The library's.")
     name: str = about("The library's.")
     phase: str = about(
-        "Scanning, Probing, Analyzing, Enriching, Ready, Incomplete, Offline or Departing."
+        "Scanning, Probing, Analyzing, Enriching, Paused, Ready, Incomplete, Offline or Departing."
     )
     titles: int = about("Its movies, shows, albums, books or comic series.")
     unidentified: int = about("Titles of which only a name is known.")
