@@ -109,6 +109,6 @@ class Errands(Generic[Spec]):
         else:
             return None
         if reason != self._announced:
-            log.warning("provider paused", cause=reason)
+            log.info("provider paused", cause=reason)  # Commands and status say it themselves.
             self._announced = reason
         return ProviderPaused(job=self.job.name, reason=clean_name(reason))
