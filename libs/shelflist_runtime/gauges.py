@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -75,7 +76,7 @@ def reporting_gauges(context: Context) -> Iterator[None]:
         """Runs in the exporter's thread. A server that is away leaves a hole, not a zero."""
         if connected:
             reading = asyncio.wait_for(read(context), _PATIENCE_S)
-            with suppress(*BUS_FAULTS, psycopg.Error):
+            with suppress(*BUS_FAULTS, psycopg.Error, CancelledError):
                 return asyncio.run_coroutine_threadsafe(reading, loop).result(2 * _PATIENCE_S)
         return []
 

@@ -24,7 +24,8 @@ PATIENCE_S = 1.0
 _WITH_DISKS = b"disks"
 _STRAGGLERS_S = 0.05
 _MAX_DOINGS = 100
-_CACHE_MEASURED_EVERY_S = 300
+_CACHE_FRESH_S = 10
+_CACHE_REST = 100  # Measuring the cache takes a hundredth of the time at most.
 
 
 class Disk(Record, frozen=True):
@@ -78,7 +79,7 @@ class Attendance:
         self._context = context
         self._board: set[Activity] = set()
         self._cache_bytes: int | None = None
-        self._cache_measured = -math.inf
+        self._cache_stale_at = -math.inf
 
     @asynccontextmanager
     async def answering(self) -> AsyncIterator[None]:
@@ -102,9 +103,8 @@ class Attendance:
         await self._context.bus.notify(call.reply, msgspec.json.encode(presence))
 
     def _disk(self) -> Disk | None:
-        due = time.monotonic() - self._cache_measured > _CACHE_MEASURED_EVERY_S
-        if due and "analyzer" in self.services:
-            self._cache_measured = time.monotonic()
+        if "analyzer" in self.services and time.monotonic() > self._cache_stale_at:
+            self._cache_stale_at = math.inf
             asyncio.get_running_loop().run_in_executor(None, self._measure_cache)
         try:
             usage = shutil.disk_usage(self._context.settings.data)
@@ -113,7 +113,9 @@ class Attendance:
         return Disk(usage.used + usage.free, usage.free, self._cache_bytes)
 
     def _measure_cache(self) -> None:
+        began = time.monotonic()
         self._cache_bytes = _bytes_under(self._context.settings.cache_folder)
+        self._cache_stale_at = began + _CACHE_FRESH_S + (time.monotonic() - began) * _CACHE_REST
 
 
 def _bytes_under(folder: Path) -> int:

@@ -3,13 +3,9 @@ import threading
 
 import pytest
 
-from tests.support.gateway import running_gateway
+from tests.pages.conftest import gateway, page
 
-
-@pytest.fixture
-async def gateway(shelflist):
-    async with running_gateway(shelflist) as it:
-        yield it
+__all__ = ["gateway", "page"]
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ class Doctor:
         self._heard_last = heard = filled(present)
         lag, halt = await read_lag(context), await read_halt(context.catalog)
         problems = [
-            *filter(None, [halt, lag.seconds > MAX_DELAY_S and _behind(lag)]),
+            *filter(None, [halt, _behind(lag) if lag.seconds > MAX_DELAY_S else None]),
             *sorted(map(_down, essential - heard)),
         ]
         return Checkup(problems, present, needed - heard, lag)
