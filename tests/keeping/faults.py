@@ -11,7 +11,8 @@ import psutil
 
 from shelflist_events.subjects import APPENDED, COMMITTED, rebuild_subject
 from tests.keeping.household import Household
-from tests.keeping.running import Up, finish, settle, start, succeed
+from tests.keeping.running import Up, finish, settle, start
+from tests.support.providers import StandIns
 
 # A "backend" serves one connection to PostgreSQL, and a "parser" is a child of the workers.
 VICTIMS = (
@@ -20,7 +21,18 @@ VICTIMS = (
 )
 ACTIONS = ("add", "rename", "edit", "rebuild")
 
-_TABLES = ("files", "items", "parked", "skipped_facts", "libraries", "directories")
+_TABLES = (
+    "files",
+    "items",
+    "answers",
+    "artwork",
+    "parked",
+    "skipped_facts",
+    "libraries",
+    "directories",
+)
+# Of files alone: how many walks there were, or which pictures were asked for, depends on timing.
+_RESULTS = "SELECT job, count(*) FROM results JOIN files ON id = subject_id GROUP BY 1 ORDER BY 1"
 _TITLES = re.compile(r"scan complete: \d+ titles")
 # Besides its own lines, a command that takes over from `up` shows its services' log.
 _FIT_FOR_PEOPLE = re.compile(r'shelflist: |\{"|.* is being restarted\.$')
@@ -30,9 +42,10 @@ _PARENTS = {"backend": "postgres", "parser": "workers"}
 class Trial:
     def __init__(self, folder, seed):
         self.rng = random.Random(seed)
-        self.household = Household(folder / "media", self.rng)
-        self.clean = Up(folder / "clean", folder / "clean.log")
-        self.faulty = Up(folder / "faulty", folder / "faulty.log")
+        self._outside = StandIns()
+        self.household = Household(folder / "media", self.rng, self._outside)
+        self.clean = Up(folder / "clean", folder / "clean.log", self._outside.environment)
+        self.faulty = Up(folder / "faulty", folder / "faulty.log", self._outside.environment)
         self.kills = Counter()
         self.outcomes = Counter()
         self._twins = {}  # The faulty instance's ids, and the clean one's for the same things.
@@ -47,13 +60,14 @@ class Trial:
 
     async def __aexit__(self, *_error):
         await asyncio.gather(self.clean.__aexit__(), self.faulty.__aexit__())
+        self._outside.__exit__()
 
     async def round(self, action, victims):
         """Run a command on both. The kills come at random, while it is at work."""
         words = getattr(self.household, action)()
         said, busy_s = await self._run_cleanly(words)
         async with self.faulty.visit() as instance, _activity(instance) as activity:
-            process = await start(self.faulty.data, *words)
+            process = await start(self.faulty.data, *words, variables=self.faulty.variables)
             ending = asyncio.create_task(finish(process))
             while not (await activity.wait(0.1) or ending.done()):
                 pass
@@ -66,7 +80,7 @@ class Trial:
     async def _run_cleanly(self, words):
         """Return what the command printed, and how long the instance was at work."""
         async with self.clean.visit() as instance, _activity(instance) as activity:
-            running, moments = asyncio.create_task(succeed(self.clean.data, *words)), []
+            running, moments = asyncio.create_task(self.clean.succeed(*words)), []
             while not running.done():
                 if await activity.wait(0.05):
                     moments.append(time.monotonic())
@@ -99,7 +113,7 @@ class Trial:
             lines = [it for it in ended.errors.splitlines() if it.startswith("shelflist: ")]
             assert (ended.status, len(lines)) == (1, 1), ended
             self.outcomes[f"commands that failed with {lines[0]!r}"] += 1
-        await succeed(self.faulty.data, *words)
+        await self.faulty.succeed(*words)
 
     async def _compare(self):
         assert self.faulty.process.returncode is None, self.faulty.log.read_text()
@@ -129,8 +143,7 @@ async def _state(up):
     async with up.visit() as instance:
         await settle(instance)
         counts = ", ".join(f"(SELECT count(*) FROM {table}) AS {table}" for table in _TABLES)
-        results = "SELECT job, count(*) FROM results WHERE job <> 'walk' GROUP BY 1 ORDER BY 1"
         return await instance.export(), [
             *await instance.query(f"SELECT {counts}"),
-            *await instance.query(results),
+            *await instance.query(_RESULTS),
         ]

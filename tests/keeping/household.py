@@ -12,12 +12,13 @@ _MOST_TITLES = 12  # In a library, so that a long run's rounds stay short.
 
 
 class Household:
-    def __init__(self, folder, rng):
+    def __init__(self, folder, rng, outside=None):
         self._roots = {
             kind: folder / kind.title() for kind in ("movies", "shows", "music", "comics")
         }
         self._rng = rng
         self._made = 0
+        self._outside = outside
         self._clip = make_video(folder / "clip.mkv", subtitles=[("eng", srt((0, 1, "Hello")))])
 
     def move_in(self):
@@ -30,7 +31,9 @@ class Household:
 
     def add(self):
         for kind, root in self._roots.items():
-            getattr(self, f"_add_to_{kind}")(root, self._new_title())
+            getattr(self, f"_add_to_{kind}")(root, title := self._new_title())
+            if self._outside:
+                self._make_known(kind, title)
             if len(titles := sorted(root.iterdir())) > _MOST_TITLES:
                 shutil.rmtree(self._rng.choice(titles))
         return ["scan"]
@@ -50,6 +53,16 @@ class Household:
 
     def rebuild(self):
         return ["rebuild"]
+
+    def _make_known(self, kind, title):
+        tmdb, music = self._outside.tmdb, self._outside.musicbrainz
+        if kind == "movies":
+            tmdb.add_movie(self._made, title, 2001, runtime=None)
+        elif kind == "shows":
+            tmdb.add_show(self._made, title, 2001)
+            tmdb.add_season(self._made, 1, ["One", "Two"])
+        elif kind == "music":
+            music.add_album(title, music.add_artist(title), 2001)
 
     def _new_title(self):
         self._made += 1

@@ -65,7 +65,7 @@ class Up:
         self.data = data
         self.log = log
         self.process = None
-        self._variables = variables
+        self.variables = variables
 
     async def __aenter__(self):
         await self.start()
@@ -81,11 +81,14 @@ class Up:
     async def start(self):
         with self.log.open("ab") as log:
             self.process = await start(
-                self.data, "up", "--listen", "127.0.0.1:0", variables=self._variables, stderr=log
+                self.data, "up", "--listen", "127.0.0.1:0", variables=self.variables, stderr=log
             )
         ready = await asyncio.wait_for(self.process.stdout.readline(), PATIENCE_S)
         assert ready.startswith(b"ready:"), self.log.read_text()
         self.address = ready.decode().split()[1].partition("/?")[0]
+
+    async def succeed(self, *words):
+        return await succeed(self.data, *words, variables=self.variables)
 
     def processes(self):
         """Return what runs under `up`, by part."""
