@@ -40,7 +40,7 @@ def _parse(text: str, frame_rate: float | None) -> SSAFile:
     form = next((it for it, mark in _FORMATS.items() if re.search(mark, text, re.MULTILINE)), None)
     if form is None:
         raise BadMediaError(
-            "These subtitles are pictures, or in an unknown format. Convert them to SRT."
+            "These subtitles are empty, pictures, or in an unknown format. Convert them to SRT."
         )
     if form == "vtt":
         return _parse_vtt(text)
