@@ -53,14 +53,6 @@ async def test_two_owners_and_a_helper_equal_one_node_while_a_server_is_killed(
 ):
     volumes = media / "attic", media / "cellar"
     with nats_cluster(tmp_path) as servers, ExitStack() as processes:
-        await shelflist.start("analyzer", "segments")
-        await shelflist.scan(
-            "analyzed",
-            movies=[it / "Movies" for it in volumes],
-            shows=[it / "Shows" for it in volumes],
-        )
-        alone = await shelflist.export()
-
         shared = {
             "nats_url": ",".join(server.url for server in servers.values()),
             "database_url": new_database(),
@@ -84,6 +76,15 @@ async def test_two_owners_and_a_helper_equal_one_node_while_a_server_is_killed(
             await eventually(analysis_has_begun, 90)
             servers[(await context.bus.js.stream_info(FACTS)).cluster.leader].kill()
             assert await cluster.query("SELECT FROM gaps")
+
+            # The node to compare with does its scan while the cluster elects new leaders.
+            await shelflist.start("analyzer", "segments")
+            await shelflist.scan(
+                "analyzed",
+                movies=[it / "Movies" for it in volumes],
+                shows=[it / "Shows" for it in volumes],
+            )
+            alone = await shelflist.export()
 
             async def all_walked():
                 return len(await cluster.query("SELECT FROM runs WHERE report IS NOT NULL")) >= 4

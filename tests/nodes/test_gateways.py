@@ -1,11 +1,12 @@
 """What gateways do for each other, and for helpers."""
 
 import asyncio
+import json
 import random
 import time
 from contextlib import suppress
 from types import SimpleNamespace
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import httpx
 import pytest
@@ -13,13 +14,16 @@ import pytest
 from shelflist_bus.worker import PassingFaultError
 from shelflist_catalog.tokens import token_by_secret
 from shelflist_events.work import ArtifactsLost
+from shelflist_gateway.address import Address
 from shelflist_gateway.files.urls import FileUrls
 from shelflist_gateway.nodes import routes
 from shelflist_gateway.nodes.forwarding import FORWARDED_BY
+from shelflist_gateway.nodes.passes import reachable
 from shelflist_gateway.signing import Signer
 from shelflist_media.remote import RemoteFile
 from shelflist_runtime.artifacts import fetch_artifact, send_artifact
-from shelflist_runtime.peers import NodeAwayError
+from shelflist_runtime.nodes import claim_name, take_over_name
+from shelflist_runtime.peers import NodeAwayError, contact_subject
 from tests.support.gateway import running_gateway
 from tests.support.instance import eventually, lay_out
 from tests.support.videos import srt
@@ -92,6 +96,30 @@ async def test_an_address_that_leads_to_another_gateway_is_named(pair, shelflist
         return f"is not at {pair.gateway.url}. Set `listen` or `node_url`" in str(fault.value)
 
     await eventually(is_told)
+
+
+async def test_a_gateway_whose_name_was_taken_over_is_no_longer_found(pair, shelflist, node):
+    successor = await node("spare", listen="127.0.0.1:0")
+    await take_over_name(successor.context)
+    await successor.start_only("gateway")
+
+    for _attempt in range(3):
+        found = await contact(await node("asker"), "spare")
+        assert not pair.urls.pages(uuid4()).startswith(f"{found.gateway}/")
+
+
+@pytest.mark.parametrize(
+    ("host", "told"), [("0.0.0.0", "attic"), ("::", "attic"), ("127.0.0.1", "127.0.0.1")]
+)
+async def test_every_interface_is_not_told_as_an_address(shelflist, monkeypatch, host, told):
+    monkeypatch.setattr("socket.gethostname", lambda: "attic")
+    await shelflist.start_only("projector")
+    await claim_name(context := shelflist.context)
+
+    async with reachable(context, Signer(b"secret"), Address(host, 8484)):
+        reply = await context.bus.client.request(contact_subject("main"), b"", 30)
+
+    assert json.loads(reply.data)["gateway"] == f"http://{told}:8484"
 
 
 async def test_artifacts_travel_both_ways_and_a_lost_one_is_reported(pair, shelflist):

@@ -15,6 +15,7 @@ from shelflist_events.work import WorkRetried
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
+from shelflist_runtime.nodes import NameTakenError, claim_name
 from shelflist_runtime.peers import PASS_LIFETIME_S, Contact, away, contact_subject
 
 _PURPOSE = "node pass"
@@ -31,7 +32,9 @@ async def reachable(context: Context, signer: Signer, address: Address) -> Async
     async def answer(request: Msg) -> None:
         node_pass = signer.seal(_PURPOSE, _subject(context.node), PASS_LIFETIME_S)
         gateway = context.settings.node_url or f"http://{_seen_from_afar(context, address)}"
-        await request.respond(msgspec.json.encode(Contact(gateway.rstrip("/"), node_pass)))
+        with suppress(NameTakenError):  # The new holder of the name answers instead.
+            await claim_name(context)
+            await request.respond(msgspec.json.encode(Contact(gateway.rstrip("/"), node_pass)))
 
     asked = await context.bus.client.subscribe(contact_subject(context.node), cb=answer)
     try:
