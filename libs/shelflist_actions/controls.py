@@ -26,16 +26,20 @@ async def cancel_scans(
     context: Context, *, library_ids: Set[UUID] | None = None, run_id: UUID | None = None
 ) -> list[Run]:
     """End the walks that are running or waiting, or only those named. Return their runs."""
-    await context.caught_up()
-    ids = [
-        run.id
-        for run in await open_runs(context.catalog)
-        if run_id in (None, run.id) and (library_ids is None or run.library_id in library_ids)
-    ]
-    starts = range(0, len(ids), _RUNS_PER_FACT)
-    await context.record(*(ScansCancelled(run_ids=ids[at : at + _RUNS_PER_FACT]) for at in starts))
-    await _withdraw_open_orders(context, {WALK.name}, set(ids))
-    runs = await read_runs(context.catalog, set(ids))
+    ids: set[UUID] = set()
+    # The first pass does not wait for a busy projector. The second finds what that had not shown.
+    for _pass in range(2):
+        found = [
+            run.id
+            for run in await open_runs(context.catalog)
+            if run_id in (None, run.id) and (library_ids is None or run.library_id in library_ids)
+        ]
+        for at in range(0, len(found), _RUNS_PER_FACT):
+            await context.bus.append(ScansCancelled(run_ids=found[at : at + _RUNS_PER_FACT]))
+        ids.update(found)
+        await _withdraw_open_orders(context, {WALK.name}, ids)
+        await context.caught_up()
+    runs = await read_runs(context.catalog, ids)
     return [run for run in runs if run.report and run.report.cancelled]  # Not one that just ended.
 
 
@@ -67,6 +71,7 @@ async def _withdraw_open_orders(
         orders = await orders_of_jobs(context.catalog, jobs, subject_ids)
         return orders if all(order.sent_as for order in orders) else None
 
-    await withdraw_orders(context, orders := await context.until(all_sent))
-    for order in orders:  # Stops the worker that has it.
+    orders = await context.until(all_sent)
+    for order in orders:  # Workers first, as a busy projector takes seconds to close an order.
         await context.bus.notify(withdrawal_subject(order.job, order.scope), str(order.id).encode())
+    await withdraw_orders(context, orders)

@@ -43,6 +43,22 @@ async def test_a_hung_walk_is_cancelled_and_prunes_nothing(shelflist, tmp_path, 
     assert sorted(await shelflist.rows()) == FILMS[1:]
 
 
+async def test_a_walk_stops_without_waiting_for_the_projector(shelflist, tmp_path, hung_folder):
+    await shelflist.scan(movies=lay_out(tmp_path / "Movies", FILMS))
+    hung_folder.clear()
+    await shelflist.context.record(*plan_scans(await shelflist.libraries()))
+    await seen_at(shelflist, "Stuck (2003)")
+    await shelflist.stop("projector")
+    await shelflist.context.bus.append(*plan_scans(await shelflist.libraries()))
+
+    cancelling = asyncio.create_task(cancel_scans(shelflist.context))
+
+    await seen_idle(shelflist)
+    await shelflist.start()
+    assert len(await cancelling) == 2
+    await seen_idle(shelflist)
+
+
 async def test_only_the_named_library_is_cancelled_even_if_its_node_is_away(shelflist, tmp_path):
     movies = lay_out(tmp_path / "Movies", FILMS)
     await shelflist.scan(movies=movies, music=lay_out(tmp_path / "Music", ["A/B/01 C.mp3"]))

@@ -1,5 +1,7 @@
 """The operations page."""
 
+import asyncio
+
 from playwright.async_api import expect
 
 from shelflist_actions.libraries import remove_library
@@ -68,3 +70,13 @@ async def test_a_departure_is_shown(shelflist, gateway, tmp_path):
     assert await admin.open("/operations") == 200
 
     assert "Movies is being removed: Starting" in admin.text
+
+
+async def test_the_page_says_that_nats_is_away(gateway, nats_server):
+    admin = await Visitor.signed_in(gateway)
+    await asyncio.to_thread(nats_server.stop)
+
+    assert await admin.open("/operations") == 200
+
+    await asyncio.to_thread(nats_server.start)
+    assert "NATS does not answer" in admin.text

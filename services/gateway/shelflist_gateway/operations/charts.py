@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from shelflist_events.work import STAGES
@@ -11,6 +10,7 @@ from shelflist_gateway.operations.progress import Sample
 Points = Sequence[tuple[float, float]]
 
 _LEAST_SPAN_S = 60
+_SMOOTHING = 3
 
 
 class Curve(NamedTuple):
@@ -49,9 +49,11 @@ def round_top(highest: float) -> int:
 
 
 def _pace(totals: Points) -> Points:
+    """Average over a few samples, because results arrive in lumps."""
+    earlier = [totals[0]] * _SMOOTHING + list(totals)
     return [
         (at, max(total - before, 0) / (at - then))
-        for (then, before), (at, total) in pairwise(totals)
+        for (then, before), (at, total) in zip(earlier, totals, strict=False)
         if at > then
     ] or [(0, 0)]
 
