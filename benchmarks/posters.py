@@ -1,6 +1,6 @@
 """Posters hashed per second, log and catalog included.
 
-python benchmarks/blurhash.py [--posters 3000] [--command bin/shelflist]
+python -m benchmarks.posters [--posters 3000] [--command bin/shelflist]
 """
 
 import argparse

@@ -133,7 +133,11 @@ def _library_status(
         waiting=titles.waiting,
         gaps=dict(owed),
         failed={failure.job: failure.count for failure in failures},
-        blocked=[Blocked(gap.job, gap.count, gap.blocked) for gap in gaps if gap.blocked],
+        blocked=[
+            Blocked(gap.job, gap.count, gap.blocked)
+            for gap in gaps
+            if gap.blocked and gap.blocked != PAUSED
+        ],
         removed_last_sweep=sum(report.removed for report in latest),
         held_back=sum(report.held_back for report in open_problems(library)),
         problems=list(dict.fromkeys(report.problem or "" for report in open_problems(library))),

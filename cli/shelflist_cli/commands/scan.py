@@ -17,6 +17,7 @@ from shelflist_catalog.status import Status, read_status
 from shelflist_cli.scan_progress import showing_progress
 from shelflist_cli.session import PIPELINE, add_library_options, in_session
 from shelflist_cli.terminal import counted, say, warn
+from shelflist_events.controls import PAUSED
 from shelflist_events.text import decode_path
 from shelflist_events.work import STAGES
 from shelflist_runtime.context import Context
@@ -92,6 +93,8 @@ def _summarize(status: Status, runs: Sequence[Run], verdict: str, seconds: float
         warn(f"{counted(failed, 'file')} could not be read. `shelflist export` gives each `error`.")
     for blocked in (blocked for library in libraries for blocked in library.blocked):
         warn(f"{counted(blocked.count, f'{blocked.job} task')} left undone: {blocked.reason}")
+    if paused := status.conditions.get(PAUSED):
+        warn(paused)
     say(
         f"scan {verdict}: {sum(it.titles for it in libraries)} titles"
         f" from {sum(it.folders for it in reports)} folders,"
