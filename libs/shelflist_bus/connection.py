@@ -41,6 +41,7 @@ class Bus:
         self.connections = 0  # Rises with each reconnect, after which the log may be shorter.
         self.last_error: Exception | None = None
         self._replicas = replicas
+        self._waits: set[asyncio.Timeout] = set()
 
     @property
     def is_clustered(self) -> bool:
@@ -56,6 +57,8 @@ class Bus:
 
         async def count() -> None:
             self.connections += 1
+            while self._waits:
+                self._waits.pop().reschedule(0)
 
         # The client would send an address's credentials with their %-escapes still in them.
         user, password = unquote(urls[0].username or ""), unquote(urls[0].password or "")
@@ -115,6 +118,16 @@ class Bus:
         """Send a hint. It may be lost, so whoever listens also looks now and then."""
         with suppress(*BUS_FAULTS):
             await self.client.publish(subject, body)
+
+    @asynccontextmanager
+    async def until_reconnect(self) -> AsyncIterator[None]:
+        """End the block with a TimeoutError then, since the server has forgotten what it asked."""
+        async with asyncio.timeout(None) as wait:
+            self._waits.add(wait)
+            try:
+                yield
+            finally:
+                self._waits.discard(wait)
 
     @asynccontextmanager
     async def notices(self, subject: str) -> AsyncIterator["Notices"]:

@@ -101,8 +101,9 @@ class Worker(Generic[Spec]):
         while True:
             wait_s = _IDLE_FETCH_ON_CLUSTER_S if self._bus.is_clustered else _IDLE_FETCH_S
             with suppress(*BUS_FAULTS):
-                if messages := await queue.fetch(1, wait_s):
-                    return messages[0]
+                async with self._bus.until_reconnect():
+                    if messages := await queue.fetch(1, wait_s):
+                        return messages[0]
             try:
                 await self._declare()  # Silence can mean that the stream was lost and made anew.
             except BUS_FAULTS:

@@ -1,18 +1,21 @@
 """The worker loop: every chain ends, and the last fact closes its order."""
 
 import asyncio
+from contextlib import suppress
 from uuid import uuid4
 
 import msgspec
 import pytest
 
-from shelflist_bus.connection import MAX_MESSAGE_BYTES
+from shelflist_bus import worker
+from shelflist_bus.connection import BUS_FAULTS, MAX_MESSAGE_BYTES
 from shelflist_bus.worker import PassingFaultError, Worker
 from shelflist_events.base import Outcome
 from shelflist_events.probes import PROBE, VideosProbed
 from shelflist_events.subjects import WORK
 from shelflist_events.video import VideoProbe
 from shelflist_events.work import FileSpec, Order, Task, WorkParked
+from shelflist_runtime.tasks import stop_tasks
 from tests.support.instance import eventually
 
 TRACE = "0af7651916cd43dd8448eb211c80319c"
@@ -112,3 +115,20 @@ async def test_results_are_divided_to_fit_a_message(deliver, share, refused):
     _order, facts = await deliver(handler)
 
     assert [[bool(it.error) for it in fact.outcomes] for fact in facts] == [[refused]] * 3
+
+
+async def test_an_idle_worker_asks_again_once_nats_is_back(shelflist, nats_server, monkeypatch):
+    monkeypatch.setattr(worker, "_IDLE_FETCH_S", 3600)
+    bus = shelflist.context.bus
+
+    async def is_asking():
+        with suppress(*BUS_FAULTS):
+            return [it for it in await bus.js.consumers_info(WORK) if it.num_waiting]
+
+    working = asyncio.create_task(Worker(bus, PROBE, "any", None).run())
+    await eventually(is_asking)
+    nats_server.kill()
+    nats_server.start()
+
+    assert await eventually(is_asking)
+    await stop_tasks(working)
