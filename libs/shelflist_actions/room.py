@@ -15,9 +15,9 @@ _ENOUGH_BYTES = 16 << 20  # More than an artifact takes, so that a retry is not 
 
 async def retry_once_there_is_room(context: Context) -> None:
     starved = Selection(reasons=_NO_ROOM, node=context.node)
-    if await read_parked(context.catalog, starved, 1) and await asyncio.to_thread(
-        _has_room, context
-    ):
+    if not await read_parked(context.catalog, starved, 1):
+        return
+    if await asyncio.to_thread(_has_room, context):
         await retry_parked(context, starved)
 
 

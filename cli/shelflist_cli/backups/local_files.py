@@ -20,7 +20,7 @@ _SERVER_VARIABLE = re.compile(f"SHELFLIST_{_SERVER_SETTING}", re.IGNORECASE)
 
 def put_back_files(data: Path, files: Mapping[str, bytes], origin: Origin) -> list[str]:
     """Write the files, and return what the operator must still see to."""
-    advice = []
+    advice: list[str] = []
     try:
         for name, contents in files.items():
             if name == FILE_NAME:
