@@ -27,6 +27,7 @@ from shelflist_runtime.errors import HaltError, ShelflistError
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.settings_sources import load_settings
 from tests.keeping.running import command, succeed
+from tests.nodes.servers import nats_cluster
 from tests.support.instance import Instance, lay_out
 from tests.support.videos import make_video
 
@@ -164,14 +165,15 @@ async def test_an_instance_in_use_is_refused_and_unchanged(source, target):
         await put(source, parts)
     assert await source.log() == log
 
-    await target.start()
+    await target.start_only("projector")
+    await target.context.catalog_built()
     with pytest.raises(ShelflistError, match="projector"):
         await put(target, parts)
 
     await target.stop("projector")  # It leaves an empty catalog, as a first `status` does.
     await put(target, parts)
-    await target.start()
     assert await target.facts() == await source.facts()
+    assert await target.export() == await source.export()
 
 
 async def test_a_catalog_whose_log_is_gone_is_not_overwritten(source):
@@ -296,3 +298,17 @@ async def test_an_upgraded_or_lost_postgresql_is_mended_from_the_log(tmp_path):
     assert await succeed(data, "export") == before
     shutil.rmtree(data / "postgres")
     assert await succeed(data, "export") == before
+
+
+async def test_a_cluster_takes_a_backup_and_gives_it_back(source, new_database, tmp_path):
+    parts = await take(source)
+    with nats_cluster(tmp_path) as servers:
+        urls = ",".join(server.url for server in servers.values())
+        settings = Settings(
+            data=tmp_path, nats_url=urls, database_url=new_database(), stream_replicas=3
+        )
+        async with Instance(settings) as cluster:
+            await put(cluster, parts)
+
+            assert await cluster.export() == await source.export()
+            assert (await take(cluster))[1:] == parts[1:]

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from shelflist_actions.scans import plan_scans
+from shelflist_bus import worker
 from shelflist_events.subjects import WORK
 from shelflist_janitor import service as janitor
 from shelflist_projector import service as projector
@@ -104,6 +105,7 @@ async def test_orders_that_reuse_lost_numbers_are_delivered(
     shelflist, nats_server, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(projector, "AUDIT_EVERY_S", 0)
+    monkeypatch.setattr(worker, "_IDLE_FETCH_S", 0.5)
     root = make_video(tmp_path / "Movies/Gale.mkv").parent
     messages = nats_server.folder / f"jetstream/$G/streams/{WORK}/msgs"
     await shelflist.scan(movies=root)
