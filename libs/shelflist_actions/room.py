@@ -13,12 +13,12 @@ _NO_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)))
 _ENOUGH_BYTES = 16 << 20  # More than an artifact takes, so that a retry is not in vain.
 
 
-async def retry_once_there_is_room(context: Context) -> None:
+async def retry_once_there_is_room(context: Context) -> bool:
+    """Say whether anything was retried."""
     starved = Selection(reasons=_NO_ROOM, node=context.node)
     if not await read_parked(context.catalog, starved, 1):
-        return
-    if await asyncio.to_thread(_has_room, context):
-        await retry_parked(context, starved)
+        return False
+    return await asyncio.to_thread(_has_room, context) and await retry_parked(context, starved) > 0
 
 
 def _has_room(context: Context) -> bool:

@@ -30,8 +30,8 @@ from tests.support.providers import StandIns
 from tests.support.videos import make_video
 
 UUIDS = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-# These tell of the log, which is never shortened, or hold the departed library's tombstone.
-LASTING = {"progress", "applied_facts", "libraries", "conditions"}
+# These tell of the log and the machines, or hold the departed library's tombstone.
+LASTING = {"progress", "applied_facts", "nodes", "libraries"}
 NFO = """<tvshow><title>Harbor</title>
 <actor><name>Ida Marsh</name><tmdbid>7</tmdbid></actor></tvshow>"""
 

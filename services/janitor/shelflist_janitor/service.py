@@ -35,11 +35,20 @@ async def run(context: Context) -> None:
     async with asyncio.TaskGroup() as duties:
         duties.create_task(keep_schedules(context))
         duties.create_task(see_off_libraries(context))
-        duties.create_task(_every(LOOK_FOR_ROOM_EVERY_S, lambda: retry_once_there_is_room(context)))
+        duties.create_task(_look_for_room(context))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: tidy_cache(context)))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: drop_departed_queues(context)))
         duties.create_task(_every(_DAY_S, lambda: CacheAudit(context).run()))
         duties.create_task(_every(_DAY_S, sweep))
+
+
+async def _look_for_room(context: Context) -> None:
+    """Retries that keep failing come ever more seldom: the full disk may not be the cache's."""
+    pause_s = LOOK_FOR_ROOM_EVERY_S
+    while True:
+        await asyncio.sleep(pause_s)
+        retried = await retry_once_there_is_room(context)
+        pause_s = min(pause_s * 2, _DAY_S) if retried else LOOK_FOR_ROOM_EVERY_S
 
 
 async def _every(period_s: float, chore: Callable[[], Awaitable[None]]) -> None:
@@ -51,4 +60,4 @@ async def _every(period_s: float, chore: Callable[[], Awaitable[None]]) -> None:
             pause_s = period_s
         except (ShelflistError, OSError) as error:
             log.warning("chore put off", cause=str(error))
-            pause_s = min(period_s, _QUARTER_HOUR_S)
+            pause_s = _QUARTER_HOUR_S
