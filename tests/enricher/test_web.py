@@ -93,6 +93,12 @@ async def test_redirects_are_followed_and_each_takes_a_turn(site, server, pace):
     assert pace.turns == 3
 
 
+async def test_request_that_missed_its_turn_takes_another(site, server, pace):
+    pace.punctual = False
+    await site.look_up("/thing", dict)
+    assert (pace.turns, len(server.requests)) == (2, 1)
+
+
 async def test_busy_provider_is_retried_and_obeyed(site, server, pace):
     server.scripted = [Reply(status=429, headers={"Retry-After": "7"}), html(503), Reply({"a": 1})]
     assert await site.look_up("/thing", dict) == {"a": 1}

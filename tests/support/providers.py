@@ -357,11 +357,13 @@ class Unhurried:
     """A pace that lets everything through, and notes what it was asked."""
 
     def __init__(self, *_allowance):
+        self.punctual = True
         self.turns = 0
         self.holds = []
 
     async def turn(self):
         self.turns += 1
+        return lambda: self.punctual
 
     async def hold(self, seconds):
         self.holds.append(seconds)

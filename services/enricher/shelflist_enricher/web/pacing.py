@@ -7,6 +7,8 @@ server's, so the nodes' own clocks may be wrong by any amount.
 import asyncio
 import math
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 import msgspec
@@ -20,16 +22,16 @@ from shelflist_enricher.web.errors import AwayError
 MAX_HOLD_WAIT_S = 60.0
 
 _BUCKET = "PACING"
-# A second's worth of turns is spread over 1.1 s. Half of that margin is for a worker that wakes
-# late, and half for the network.
+# A second's worth of turns is spread over 1.1 s. Of that margin, this much is for a request that
+# leaves late, and the rest for the network.
 _STRETCH = 1.1
-_MAX_LATENESS_S = 0.05
+_MAX_LATENESS_S = 0.06
 _CLOCK_TRUSTED_S = 60.0
 
 
 class Pace(Protocol):
-    async def turn(self) -> None:
-        """Wait until one request may start."""
+    async def turn(self) -> Callable[[], bool]:
+        """Wait until one request may be sent. Return a test of whether it still may."""
 
     async def hold(self, seconds: float) -> None:
         """Start no request for a while, as the provider asked."""
@@ -61,12 +63,15 @@ class SharedPace:
         self._clock_read_at = 0.0
         self._round_trip = 0.0
 
-    async def turn(self) -> None:
+    async def turn(self) -> Callable[[], bool]:
         while True:
             start = await self._book(hold_s=None)
             await asyncio.sleep(start - self._now())
-            if self._schedule.held_until <= start and self._now() - start <= _MAX_LATENESS_S:
-                return
+            if self._is_current(start):
+                return partial(self._is_current, start)
+
+    def _is_current(self, start: float) -> bool:
+        return self._schedule.held_until <= start and self._now() - start <= _MAX_LATENESS_S
 
     async def hold(self, seconds: float) -> None:
         await self._book(hold_s=seconds)

@@ -89,10 +89,16 @@ class Site:
         is_home = _origin(url) == _origin(httpx.URL(self.base_url))
         for name, key in self.key_params.items():
             url = url.copy_set_param(name, key) if is_home else url.copy_remove_param(name)
-        await self.pace.turn()
+        is_current = await self.pace.turn()
+
+        async def keep_pace() -> None:
+            """After a slow connection or a busy spell, it would crowd the requests behind it."""
+            if not is_current():
+                await self.pace.turn()
+
         sent = {**headers, **self.key_headers} if is_home else headers
         with provider_call(httpx.URL(self.base_url).host) as call:
-            reply = await self.wire.get(url, sent, trusted=is_home)
+            reply = await self.wire.get(url, sent, trusted=is_home, before_sending=keep_pace)
             call.status = reply.status
         if reply.status not in (408, 429) and reply.status < 500:
             return reply

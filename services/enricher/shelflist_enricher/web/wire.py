@@ -6,7 +6,7 @@ limit, and cannot be told which addresses to refuse.
 
 import asyncio
 import zlib
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
@@ -17,6 +17,8 @@ import httpx
 
 from shelflist_enricher.web.addresses import PublicOnlyBackend
 from shelflist_enricher.web.errors import AwayError, UnusableError
+
+Step = Callable[[], Awaitable[None]]
 
 MAX_REPLY_BYTES = 32_000_000
 MAX_REPLY_SECONDS = 60.0
@@ -58,13 +60,15 @@ class Wire:
         await self._trusted.aclose()
         await self._guarded.aclose()
 
-    async def get(self, url: httpx.URL, headers: Mapping[str, str], *, trusted: bool) -> Reply:
+    async def get(
+        self, url: httpx.URL, headers: Mapping[str, str], *, trusted: bool, before_sending: Step
+    ) -> Reply:
         """Fetch without following redirects. Only a trusted address may be a private one."""
         if url.scheme not in ("http", "https") or not url.raw_host or (url.port or 0) > 0xFFFF:
             raise UnusableError("a reply led to something that is not a web address")
         try:
             async with asyncio.timeout(self._max_seconds):
-                return await self._exchange(url, headers, trusted)
+                return await self._exchange(url, headers, trusted, before_sending)
         except (TimeoutError, httpcore.TimeoutException):
             raise AwayError("took too long to answer") from None
         except _NETWORK_FAULTS as fault:
@@ -74,7 +78,13 @@ class Wire:
         except UnicodeError:
             raise UnusableError("a reply led to a malformed host name") from None
 
-    async def _exchange(self, url: httpx.URL, headers: Mapping[str, str], trusted: bool) -> Reply:
+    async def _exchange(
+        self, url: httpx.URL, headers: Mapping[str, str], trusted: bool, before_sending: Step
+    ) -> Reply:
+        async def on_progress(event: str, _details: object) -> None:
+            if event == "http11.send_request_headers.started":
+                await before_sending()
+
         target = httpcore.URL(
             scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
         )
@@ -82,7 +92,10 @@ class Wire:
             "GET",
             target,
             headers=list({"Host": url.netloc.decode(), **self._headers, **headers}.items()),
-            extensions={"timeout": {"connect": _MAX_CONNECT_SECONDS, "read": MAX_SILENCE_SECONDS}},
+            extensions={
+                "timeout": {"connect": _MAX_CONNECT_SECONDS, "read": MAX_SILENCE_SECONDS},
+                "trace": on_progress,
+            },
         ) as response:
             body = bytearray()
             async for chunk in response.aiter_stream():
