@@ -17,8 +17,8 @@ from unittest.mock import patch
 
 from shelflist_cli.embedded.instance import use_instance
 from shelflist_cli.session import PROJECTOR, host_command
+from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.settings import Settings
-from shelflist_runtime.telemetry import configure_logs
 from shelflist_scanner import contents, listing, runs
 from shelflist_scanner.crew import MAX_WORKERS, Crew
 from tests.support.instance import Instance

@@ -16,8 +16,8 @@ from psycopg.conninfo import make_conninfo
 from shelflist_bus import worker
 from shelflist_cli.embedded.nats import Nats
 from shelflist_cli.embedded.postgres import Postgres
+from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.settings import Settings
-from shelflist_runtime.telemetry import configure_logs
 from tests.support.instance import Instance
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,6 +1,7 @@
 """The entry point. It imports only the command that is asked for, to start quickly."""
 
 import argparse
+import gc
 import os
 import pkgutil
 import sys
@@ -25,7 +26,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> NoReturn:
     try:
+        gc.disable()  # Imports make no garbage, and looking for it costs a tenth of their time.
         arguments = _parser(sys.argv[1:]).parse_args()
+        gc.freeze()
+        gc.enable()
         arguments.data = _data_folder(arguments)
         status = arguments.run(arguments)
         sys.stdout.flush()

@@ -17,7 +17,7 @@ from shelflist_runtime.context import Context, connect
 from shelflist_runtime.errors import ShelflistError
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.settings_sources import load_settings
-from shelflist_runtime.telemetry import command_span, configure_logs
+from shelflist_runtime.telemetry import command_span
 
 T = TypeVar("T")
 Hosts = Sequence[Sequence[str]]
@@ -50,7 +50,6 @@ def connected(
                 await context.catalog_built()
             return await work(context)
 
-    configure_logs("warning")  # Which keeps the clients' retries off the terminal.
     try:
         return uvloop.run(main())
     except (*BUS_FAULTS, psycopg.OperationalError) as error:

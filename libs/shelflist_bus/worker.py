@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Generic
 from uuid import UUID
@@ -17,6 +17,7 @@ from nats.js.errors import NotFoundError
 from opentelemetry import propagate, trace
 
 from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_bus.faults import PassingFaultError
 from shelflist_bus.instruments import ORDER_SECONDS, RETRIES, TASKS
 from shelflist_bus.withdrawals import Withdrawals
 from shelflist_events.activity import note_step, working_on
@@ -38,17 +39,6 @@ _IDLE_FETCH_ON_CLUSTER_S = 3  # A consumer's new leader knows nothing of waiting
 
 log = structlog.get_logger()
 tracer = trace.get_tracer("shelflist")
-
-
-class PassingFaultError(Exception):
-    """Ends a handler whose unanswered tasks may succeed later. The message says why."""
-
-    def __init__(
-        self, reason: str, *, reasons: Mapping[UUID, str] | None = None, retry: bool = True
-    ) -> None:
-        super().__init__(reason)
-        self.reasons = reasons or {}
-        self.retry = retry
 
 
 class Worker(Generic[Spec]):

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 from contextlib import aclosing, suppress
 
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_events.text import clean_name
 from shelflist_events.work import ArtifactsLost
 from shelflist_runtime.context import Context

@@ -1,5 +1,6 @@
 """What a service or command works with, and how it waits for the catalog."""
 
+import logging
 import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -84,6 +85,8 @@ class Context:
 
 @asynccontextmanager
 async def connect(settings: Settings) -> AsyncIterator[Context]:
+    for client in ("nats", "psycopg"):  # They would report each retry that is expected here.
+        logging.getLogger(client).setLevel(logging.CRITICAL)
     if not (settings.nats_url and settings.database_url):
         raise UsageError(
             "No servers to connect to. Set SHELFLIST_NATS_URL and SHELFLIST_DATABASE_URL, "

@@ -6,7 +6,8 @@ from uuid import UUID
 
 import msgspec
 
-from shelflist_bus.worker import Handler, PassingFaultError
+from shelflist_bus.faults import PassingFaultError
+from shelflist_bus.worker import Handler
 from shelflist_events.base import Outcome
 from shelflist_events.text import clean_name, decode_path
 from shelflist_events.work import MISSING_PATH, FileSpec, Job, Order, Results

@@ -9,6 +9,7 @@ import structlog
 
 from shelflist_runtime.context import Context, connect
 from shelflist_runtime.errors import ShelflistError
+from shelflist_runtime.memory import release_when_idle
 from shelflist_runtime.presence import Attendance
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.tasks import stop_tasks
@@ -30,10 +31,12 @@ async def host(settings: Settings, services: Mapping[str, Service]) -> None:
     assert main
     for stop in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(stop, main.cancel)
+    releasing = asyncio.create_task(release_when_idle())
     with suppress(asyncio.CancelledError):
         async with connect(settings) as context:
             with _gauges(context, services):
                 await run_services(context, services)
+    await stop_tasks(releasing)
 
 
 def _gauges(context: Context, services: Mapping[str, Service]) -> AbstractContextManager[None]:

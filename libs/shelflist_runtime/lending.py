@@ -8,8 +8,9 @@ from typing import Any
 import structlog
 from msgspec.structs import replace
 
+from shelflist_bus.faults import PassingFaultError
 from shelflist_bus.turns import TurnTakingWorker
-from shelflist_bus.worker import Handler, PassingFaultError
+from shelflist_bus.worker import Handler
 from shelflist_catalog.nodes import read_lent_jobs, read_ocr_models
 from shelflist_events.base import Answer, Fact
 from shelflist_events.frames import CROP

@@ -14,7 +14,7 @@ import msgspec
 from nats.errors import NoRespondersError
 
 from shelflist_bus.connection import BUS_FAULTS, Bus
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_events.base import Record
 
 if TYPE_CHECKING:

@@ -44,7 +44,11 @@ class Presence(Record, frozen=True, kw_only=True):
 
 
 async def call_roll(
-    bus: Bus, enough: Callable[[Sequence[Presence]], bool], *, disks: bool = False
+    bus: Bus,
+    enough: Callable[[Sequence[Presence]], bool],
+    *,
+    disks: bool = False,
+    grace_s: float = _STRAGGLERS_S,
 ) -> list[Presence]:
     """Ask every process. Once `enough` have answered, the others get only a moment more."""
     present: list[Presence] = []
@@ -58,7 +62,7 @@ async def call_roll(
                     with suppress(msgspec.DecodeError):  # "No responders", or another release.
                         present.append(msgspec.json.decode(answer.data, type=Presence))
                     if enough(present) and not patience.expired():
-                        patience.reschedule(asyncio.get_running_loop().time() + _STRAGGLERS_S)
+                        patience.reschedule(asyncio.get_running_loop().time() + grace_s)
     finally:
         with suppress(*BUS_FAULTS):
             await subscription.unsubscribe()
@@ -67,7 +71,7 @@ async def call_roll(
 
 async def nodes_up(bus: Bus, known: Iterable[str]) -> list[str]:
     expected = set(known)
-    present = await call_roll(bus, lambda heard: expected <= {it.node for it in heard})
+    present = await call_roll(bus, lambda heard: expected <= {it.node for it in heard}, grace_s=0)
     return sorted({it.node for it in present})
 
 

@@ -1,51 +1,22 @@
-"""Structured logs that carry the trace id, and the export of traces and metrics.
+"""Traces, and their export together with metrics.
 
 The standard OTEL_* variables configure the export. Without an endpoint the SDK is not imported.
 """
 
-import logging
 import os
 import random
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-import structlog
 from opentelemetry import propagate, trace
 from opentelemetry.context import Context as TraceContext
-from structlog.typing import EventDict, WrappedLogger
 
 from shelflist_runtime.errors import UsageError
 
 Signal = Literal["TRACES", "METRICS"]
 
 tracer = trace.get_tracer("shelflist")
-
-
-def configure_logs(level: str) -> None:
-    """Write to standard error: columns on a terminal, JSON Lines otherwise."""
-    renderer = (
-        structlog.dev.ConsoleRenderer(
-            exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
-        )
-        if sys.stderr.isatty()
-        else structlog.processors.JSONRenderer()
-    )
-    structlog.configure(
-        processors=[
-            structlog.contextvars.merge_contextvars,
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            _add_trace_id,
-            structlog.processors.format_exc_info,
-            renderer,
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )
-    for library in ("nats", "psycopg"):  # They report each retry that the services expect.
-        logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
 def configure_traces(service: str, node: str) -> None:
@@ -97,13 +68,6 @@ def exports(signal: Signal) -> bool:
 
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip().lower()
-
-
-def _add_trace_id(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
-    context = trace.get_current_span().get_span_context()
-    if context.is_valid:
-        event["trace_id"] = trace.format_trace_id(context.trace_id)
-    return event
 
 
 class _IdsOnlyTracer(trace.NoOpTracer):

@@ -9,7 +9,8 @@ import pytest
 
 from shelflist_bus import worker
 from shelflist_bus.connection import BUS_FAULTS, MAX_MESSAGE_BYTES
-from shelflist_bus.worker import PassingFaultError, Worker
+from shelflist_bus.faults import PassingFaultError
+from shelflist_bus.worker import Worker
 from shelflist_events.base import Outcome
 from shelflist_events.probes import PROBE, VideosProbed
 from shelflist_events.subjects import WORK

@@ -6,8 +6,8 @@ from shelflist_actions.providers import offer_providers
 from shelflist_enricher.providers import Providers
 from shelflist_enricher.web import site
 from shelflist_enricher.web.wire import Wire
+from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.provider_settings import ProviderSettings
-from shelflist_runtime.telemetry import configure_logs
 from tests.enricher.driving import Enriched
 from tests.support.providers import CONTACT, StandIns, Unhurried
 

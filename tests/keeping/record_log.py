@@ -33,8 +33,8 @@ from shelflist_cli.embedded.nats import Nats
 from shelflist_cli.embedded.postgres import Postgres
 from shelflist_events.libraries import JobLent
 from shelflist_events.registry import FACT_TYPES
+from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.settings import Settings
-from shelflist_runtime.telemetry import configure_logs
 from tests.keeping.running import settle
 from tests.support.audio import write_audio
 from tests.support.instance import Instance, eventually, lay_out

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 import httpx
 import pytest
 
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_catalog.tokens import token_by_secret
 from shelflist_events.work import ArtifactsLost
 from shelflist_gateway.address import Address

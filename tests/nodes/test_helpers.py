@@ -12,7 +12,7 @@ from shelflist_actions.registration import register, roots_in
 from shelflist_actions.scans import wait_for_stage
 from shelflist_analyzer.video.crop import detect_crop
 from shelflist_analyzer.video.subtitles.extraction import extract_subtitles
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_events.base import Outcome
 from shelflist_events.frames import CropSpec
 from shelflist_events.subtitles import (

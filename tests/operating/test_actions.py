@@ -12,7 +12,7 @@ from shelflist_actions.libraries import move_directory
 from shelflist_actions.parked import dismiss_parked, retry_parked
 from shelflist_actions.scans import wait_for_stage
 from shelflist_actions.tokens import create_token
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_catalog.parked import Selection, read_parked
 from shelflist_events.libraries import NodeRegistered
 from shelflist_events.probes import PROBE

@@ -6,10 +6,8 @@ the data directory.
 
 import argparse
 import asyncio
-import gc
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
 
 import uvloop
 from msgspec.structs import replace
@@ -20,9 +18,11 @@ from shelflist_cli.embedded.instance import use_instance
 from shelflist_cli.session import with_servers
 from shelflist_runtime.context import Context
 from shelflist_runtime.host import Service, host
+from shelflist_runtime.logs import configure_logs
+from shelflist_runtime.memory import tune_collector
 from shelflist_runtime.nodes import NameTakenError, claim_name
 from shelflist_runtime.settings_sources import load_settings
-from shelflist_runtime.telemetry import configure_logs, configure_traces
+from shelflist_runtime.telemetry import configure_traces
 
 SERVICES = ("projector", "scanner", "analyzer", "segments", "enricher", "janitor", "gateway")
 
@@ -46,9 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     configure_traces("-".join(arguments.services), settings.node)
     services: dict[str, Service] = {
-        name: import_module(f"shelflist_{name}.service").run
-        for name in arguments.services
-        if find_spec(f"shelflist_{name}") and find_spec(f"shelflist_{name}.service")
+        name: import_module(f"shelflist_{name}.service").run for name in arguments.services
     }
     if "scanner" in services and "enricher" in services:
         services["scanner"] = partial(_once_providers_are_known, services["scanner"])
@@ -56,8 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
         services["registration"] = _register
     for name in services.keys() - {"projector"}:
         services[name] = partial(_as_node, services[name], arguments.supervised)
-    gc.freeze()  # Spares the collector from walking every imported module again and again.
-    gc.set_threshold(50_000)
+    tune_collector()
     if settings.nats_url and settings.database_url:
         uvloop.run(host(settings, services))
     else:

@@ -17,7 +17,7 @@ _SETTINGS = {
     "listen_addresses": LOOPBACK,
     "unix_socket_directories": "",
     "max_connections": "60",
-    "shared_buffers": "64MB",
+    "shared_buffers": "32MB",
     "work_mem": "16MB",
     "jit": "off",
     "max_parallel_workers_per_gather": "0",

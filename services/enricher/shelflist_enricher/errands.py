@@ -11,7 +11,7 @@ from uuid import UUID
 import structlog
 
 from shelflist_bus.connection import BUS_FAULTS
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_enricher.web.errors import AwayError, KeyRefusedError, UnusableError
 from shelflist_events.base import Answer, Fact, Outcome
 from shelflist_events.enrichment import ProviderPaused

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from shelflist_actions.providers import jobs_turned_on, offer_providers
-from shelflist_bus.worker import Handler, PassingFaultError
+from shelflist_bus.faults import PassingFaultError
+from shelflist_bus.worker import Handler
 from shelflist_catalog.enrichment import read_provider_jobs
 from shelflist_enricher.expiry import expire
 from shelflist_events.base import Outcome

@@ -6,7 +6,7 @@ from uuid import UUID
 
 import msgspec
 
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Fact, Outcome, Record
 from shelflist_events.segments import SEGMENTS, SeasonReport, SeasonSearched, SeasonSpec

@@ -4,7 +4,7 @@ import os
 from http import HTTPStatus
 from uuid import UUID
 
-from shelflist_bus.worker import PassingFaultError
+from shelflist_bus.faults import PassingFaultError
 from shelflist_catalog.servables import Artifact, StoredFile
 from shelflist_events.items import FileKind
 from shelflist_events.text import decode_path

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from shelflist_bus.worker import SILENCE_LIMIT_S, Handler, PassingFaultError
+from shelflist_bus.faults import PassingFaultError
+from shelflist_bus.worker import SILENCE_LIMIT_S, Handler
 from shelflist_events.base import Answer, Fact
 from shelflist_events.subtitles import SUBTITLES, SubtitlesSpec
 from shelflist_events.work import Order, Task
