@@ -23,7 +23,7 @@ TARGET = 0.98
 WORDS = """I I'll I'm you we they nobody it's don't can't never always here there tonight tomorrow
 harbour station letter window quickly quietly believe remember promised follow waiting because
 before after about the a an of to in on with my your his her 7 42 1984 300 Illinois Quentin Zoe
-Mr. Jackson doctor captain all will little illegal minimum morning burn modern fix jump""".split()  # noqa: SIM905
+Mr. Jackson doctor captain all will little illegal minimum morning burn modern fix jump""".split()
 SPEC = SubtitlesSpec(
     node="", location="", size=0, tracks=[WantedTrack(index=1, is_bitmap=True, model="eng")]
 )
