@@ -206,6 +206,60 @@ async def test_a_misfiled_episode_does_not_take_its_old_show_along(shelflist, tm
     assert [row["series"] for row in await shelflist.export()] == ["Lab", "Voyage"]
 
 
+@pytest.mark.parametrize(
+    ("steps", "origins", "removed"),
+    [
+        ([(1, 9), (2, 1), (9, 2)], {1: 2, 2: 1, 3: 3}, 0),
+        ([(3, 4), (2, 3), (1, 2)], {2: 1, 3: 2, 4: 3}, 0),
+        ([(2, 3), (1, 2)], {2: 1, 3: 2}, 1),
+        ([(2, 3), "scan", (1, 3), "scan", (3, 2)], {2: 1}, 0),
+    ],
+    ids=["swapped", "renumbered", "moved over another", "onto a swept path"],
+)
+async def test_a_file_is_followed_onto_the_path_of_another(
+    shelflist, tmp_path, clip, steps, origins, removed
+):
+    episode = "Voyage/S01E0{}.mkv".format
+    root = lay_out(tmp_path / "TV", {episode(n): clip + bytes(n) for n in (1, 2, 3)})
+    await shelflist.start("analyzer")
+    await shelflist.scan("probed", shows=root)
+    before = await shelflist.rows()
+    for step in steps:
+        if step == "scan":
+            await shelflist.scan()
+        else:
+            (root / episode(step[0])).rename(root / episode(step[1]))
+
+    (run,) = await shelflist.scan("probed")
+
+    assert [(row["episodes"], row["file_id"]) for row in await shelflist.export()] == [
+        ([now], before[episode(was)]["file_id"]) for now, was in origins.items()
+    ]
+    assert (run.report.removed, await probes(shelflist)) == (removed, 3)
+
+
+async def test_a_file_set_aside_for_a_better_one_leaves_it_the_item(shelflist, root, clip):
+    file_id, *item, _duration = await lasting(shelflist, FILM)
+    (root / FILM).rename(root / "Old (1950).mkv")
+    lay_out(root, {FILM: clip + bytes(5)})
+
+    await shelflist.scan()
+
+    new_file_id, new_item_id, _added_at, plot, _duration = await lasting(shelflist, FILM)
+    assert (new_item_id, plot, new_file_id != file_id) == (item[0], "Mine.", True)
+    assert (await shelflist.rows())["Old (1950).mkv"]["file_id"] == file_id
+
+
+async def test_a_backup_under_another_extension_takes_nothing_along(shelflist, root, clip):
+    before = await lasting(shelflist, FILM)
+    (root / FILM).rename(root / "Café.bak")
+    lay_out(root, {FILM: clip + bytes(5)})
+
+    await shelflist.scan("probed")
+
+    assert await lasting(shelflist, FILM) == before
+
+
 async def test_a_half_copied_file_is_read_again(shelflist, tmp_path, clip):
     root = lay_out(tmp_path / "Movies", {FILM: clip[:100]})
     await shelflist.start("analyzer")

@@ -64,7 +64,7 @@ def _is_news(found: Found, in_scope: bool, *, whole: bool) -> bool:
         return False
     # With a folder unread, the names around a file are no reason to understand it differently.
     reread = whole and known.reading != found.reading
-    return reread or (known.size, known.mtime_ns) != (found.entry.size, found.entry.mtime_ns)
+    return reread or found.displaced is not None
 
 
 def _is_beneath(path: str, places: set[str]) -> bool:

@@ -46,6 +46,13 @@ class Found(msgspec.Struct, gc=False):
     def is_ledger(self) -> bool:
         return self.entry.name == LEDGER_FOLDER
 
+    @property
+    def displaced(self) -> KnownFile | None:
+        """Its row, if that has another size or time: it was rewritten, or is another file."""
+        known, entry = self.known, self.entry
+        is_same = known is None or (known.size, known.mtime_ns) == (entry.size, entry.mtime_ns)
+        return None if is_same else known
+
 
 class Interpreted:
     def __init__(self, shelf: Shelf, library_type: LibraryType) -> None:

@@ -34,6 +34,31 @@ _SIGNS_OF_A_MOVE: Sequence[Callable[[_Traits], Hashable]] = (
 )
 
 
+def pair_displaced(changed: Sequence[Found], gone: Sequence[KnownFile]) -> None:
+    """Follow files onto paths that others had, as in a swap or a renumbering.
+
+    A file is more often rewritten in its place, so only the inode makes it another file.
+    """
+    if not (displaced := [found.displaced for found in changed if found.displaced]):
+        return
+    departed = defaultdict(list)
+    for row in (*displaced, *gone):
+        departed[_identity(row.path, row)].append(row)
+    arrivals = [
+        (found, _identity(found.path, found.entry))
+        for found in changed
+        if found.displaced or not found.known
+    ]
+    arriving = Counter(mark for _found, mark in arrivals)
+    origins = {
+        mark: departed[mark][0] for mark, n in arriving.items() if n == len(departed[mark]) == 1
+    }
+    taken = {row.id for row in origins.values()}
+    for found, mark in arrivals:
+        if mark in origins or (found.known and found.known.id in taken):
+            found.known = origins.get(mark)
+
+
 def pair_moves(
     new: Sequence[Found], gone: Sequence[KnownFile], library_id: UUID | None, directory_id: UUID
 ) -> None:
@@ -55,6 +80,10 @@ def pair_moves(
         taken = {found.known.id for found, _traits in arrivals if found.known}
         arrivals = [pair for pair in arrivals if pair[0].known is None]
         departures = [pair for pair in departures if pair[0].id not in taken]
+
+
+def row_ids(files: Sequence[Found]) -> set[UUID]:
+    return {found.known.id for found in files if found.known}
 
 
 def key_id_of(found: Found, library_id: UUID | None) -> UUID | None:
@@ -102,7 +131,7 @@ def renamed_items(
     library_id: UUID | None,
 ) -> dict[UUID, str]:
     """Keep the proposals whose old key no file uses any more."""
-    accounted_for = absent_ids | {found.known.id for found in changed if found.known}
+    accounted_for = absent_ids | row_ids(changed)
     keys = {item.key for found in changed for item, _ordinal in _lineage(found.placement)}
     still_named = {item_key_id(library_id, key) for key in keys}
     return {
@@ -127,3 +156,7 @@ def _traits(directory_id: UUID, path: str, stat: Entry | KnownFile, key_id: UUID
     return _Traits(
         (directory_id, folded), name, extension, stat.size, stat.mtime_ns, stat.inode, key_id
     )
+
+
+def _identity(path: str, stat: Entry | KnownFile) -> Hashable:
+    return stat.size, stat.mtime_ns, stat.inode, posixpath.splitext(path)[1].casefold()

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from uuid import UUID
 
 from shelflist_catalog.database import Queries
@@ -39,7 +39,9 @@ class Tracker:
     async def may_involve_a_move(self, difference: Difference) -> bool:
         if difference.absent or self._spec.folder:  # One folder is little enough to wait.
             return True
-        if any(moves.changes_item(found, self._library_id) for found in difference.changed):
+        if any(
+            it.displaced or moves.changes_item(it, self._library_id) for it in difference.changed
+        ):
             return True
         new = [
             it for it in difference.changed if not it.known and it.placement.kind in PRIMARY_KINDS
@@ -55,30 +57,35 @@ class Tracker:
         """Give moved files their rows, take those out of `absent`, and rename their items."""
         changed = [found for difference in differences for found in difference.changed]
         absent = {row.id: row for difference in differences for row in difference.absent}
-        if new := [found for found in changed if found.known is None]:
-            listed = {found.known.id for found in changed if found.known}
-            others = await known.lookalikes(self._catalog, self._library_id, map(_looks, new))
-            gone = await self._gone(
-                [row for row in others if row.id not in listed and row.id not in absent]
-            )
-            moves.pair_moves(
-                new, [*absent.values(), *gone], self._library_id, self._spec.directory_id
-            )
-            moved = {found.known.id for found in new if found.known}
-            for difference in differences:
-                difference.absent = [row for row in difference.absent if row.id not in moved]
+        await self._pair(changed, absent)
+        taken = moves.row_ids(changed)
+        for difference in differences:
+            difference.absent = [row for row in difference.absent if row.id not in taken]
         keys = list((await self._new_keys(changed, set(absent))).items())
         for start in range(0, len(keys), _RENAMES_PER_FACT):
             yield ItemsRenamed(
                 run_id=self._run_id, keys=dict(keys[start : start + _RENAMES_PER_FACT])
             )
 
+    async def _pair(self, changed: Sequence[Found], absent: Mapping[UUID, KnownFile]) -> None:
+        if not (arrivals := [found for found in changed if found.displaced or not found.known]):
+            return
+        seen = moves.row_ids(changed) | absent.keys()
+        others = await known.lookalikes(self._catalog, self._library_id, map(_looks, arrivals))
+        gone = [*absent.values(), *await self._gone([row for row in others if row.id not in seen])]
+        moves.pair_displaced(changed, gone)
+        taken = moves.row_ids(changed)
+        moves.pair_moves(
+            [found for found in changed if not found.known],
+            [row for row in gone if row.id not in taken],
+            self._library_id,
+            self._spec.directory_id,
+        )
+
     async def _new_keys(self, changed: Sequence[Found], absent_ids: set[UUID]) -> dict[UUID, str]:
         if not (movers := [it for it in changed if moves.changes_item(it, self._library_id)]):
             return {}
-        ancestors = await known.ancestors_of(
-            self._catalog, {it.known.id for it in movers if it.known}
-        )
+        ancestors = await known.ancestors_of(self._catalog, moves.row_ids(movers))
         proposed = moves.proposed_keys(movers, ancestors, self._library_id)
         beneath = await known.files_beneath(self._catalog, {old.id for old in proposed})
         return moves.renamed_items(proposed, beneath, changed, absent_ids, self._library_id)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from uuid import UUID
 
 from shelflist_catalog.database import Queries
@@ -18,6 +18,7 @@ from shelflist_scanner.describing import Describer
 from shelflist_scanner.interpreting import VERSION, Found
 from shelflist_scanner.known import Holdings, KnownFile, files_in
 from shelflist_scanner.listing import NO_ANSWER, Lister
+from shelflist_scanner.moves import row_ids
 from shelflist_scanner.shelves import Shelf
 from shelflist_scanner.tracking import Tracker
 
@@ -50,7 +51,7 @@ class Walk:
         self._unseen_trees = {name for name, digest in held.digests.items() if digest != _GONE}
         self._postponed: list[Difference] = []
         self._unreadable: list[tuple[str, str]] = []
-        self._folders = self._files = self._changed = self._added = 0
+        self._folders = self._files = self._changed = self._added = self._overwritten = 0
         self.report = WalkReport()
 
     async def facts(self) -> AsyncIterator[Fact]:
@@ -124,14 +125,14 @@ class Walk:
         differences = self._postponed + await self._differences(
             [(Shelf([decode_path(name)]), _GONE) for name in gone]
         )
-        async for renamed in self._tracker.follow_moves(differences):
-            yield renamed
+        async for fact in self._follow_moves(differences):
+            yield fact
         async for fact in self._list(differences, with_trees=False):
             yield fact
 
         absent = [row for difference in differences for row in difference.absent]
         missed = sum(row.kind != "ledger" for row in absent)
-        left = self._held.files + self._added - missed
+        left = self._held.files + self._added - self._overwritten - missed
         problem = guards.objection(
             self._spec.root,
             unreadable=self._unreadable,
@@ -139,12 +140,28 @@ class Walk:
             left=left and left + sum(difference.ignored for difference in differences),
             accepted=self._spec.accept_removals,
         )
-        for start in range(0, 0 if problem else len(absent), SWEEP_BATCH):
-            batch = absent[start : start + SWEEP_BATCH]
-            yield FilesSwept(run_id=self._run_id, file_ids=[row.id for row in batch])
+        for fact in self._sweep(() if problem else absent):
+            yield fact
         if trees := self._trees([it for it in differences if not (problem and it.absent)]):
             yield FilesListed(run_id=self._run_id, trees=trees)
         self._finish(problem, missed, offline=bool(problem) and not left)
+
+    async def _follow_moves(self, differences: Sequence[Difference]) -> AsyncIterator[Fact]:
+        """A file that another was moved over is gone whatever the guards say, and goes first."""
+        changed = [found for difference in differences for found in difference.changed]
+        displaced = [found.displaced for found in changed if found.displaced]
+        async for renamed in self._tracker.follow_moves(differences):
+            yield renamed
+        taken = row_ids(changed)
+        overwritten = [row for row in displaced if row.live and row.id not in taken]
+        self._overwritten = sum(row.kind != "ledger" for row in overwritten)
+        for swept in self._sweep(overwritten):
+            yield swept
+
+    def _sweep(self, rows: Sequence[KnownFile]) -> Iterator[FilesSwept]:
+        for start in range(0, len(rows), SWEEP_BATCH):
+            batch = rows[start : start + SWEEP_BATCH]
+            yield FilesSwept(run_id=self._run_id, file_ids=[row.id for row in batch])
 
     async def _list(
         self, differences: Sequence[Difference], *, with_trees: bool
@@ -186,7 +203,7 @@ class Walk:
             folders=self._folders,
             files=self._files,
             changed=self._changed,
-            removed=0 if problem else missed,
+            removed=self._overwritten + (0 if problem else missed),
             held_back=missed if problem else 0,
             offline=offline,
             problem=problem,
