@@ -1,6 +1,7 @@
 """The entry point. It imports only the command that is asked for, to start quickly."""
 
 import argparse
+import errno
 import gc
 import os
 import pkgutil
@@ -40,9 +41,20 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:  # As with `shelflist export | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         status = 0
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _discard_output()
+        warn(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.")
+        status = 1
     sys.exit(status)
+
+
+def _discard_output() -> None:
+    """Python would try again to write it on leaving, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:

@@ -5,7 +5,7 @@ In parameters, a set becomes an array, and a list, dict or record becomes JSON.
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -64,8 +64,8 @@ class Database(Queries):
 
     async def stream(
         self, row: type[T], sql: str, /, **parameters: object
-    ) -> AsyncIterator[list[T]]:
-        """Yield a large result in chunks, all from one snapshot."""
+    ) -> AsyncGenerator[list[T], None]:
+        """Yield a large result in chunks, all from one snapshot. Close it to leave early."""
         adapted = {name: _adapt(value) for name, value in parameters.items()}
         decode = _decoder(row).decode  # type: ignore[arg-type]
         async with self.connection.transaction(), self.connection.cursor("rows") as cursor:

@@ -1,6 +1,7 @@
 """The catalog as one flat row per file."""
 
 from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
 from typing import Any
 from uuid import UUID
 
@@ -51,8 +52,10 @@ async def export_rows(db: Database, file_id: UUID | None = None) -> AsyncGenerat
     async with db.connection.transaction():
         await db.execute(SQL["one_snapshot"])
         names = await db.value(dict[UUID, str], SQL["names"])
-        async for files in db.stream(_File, SQL["files"], file_id=file_id, missing=MISSING_PATH):
-            yield [_row(file, names) for file in files]
+        chunks = db.stream(_File, SQL["files"], file_id=file_id, missing=MISSING_PATH)
+        async with aclosing(chunks):
+            async for files in chunks:
+                yield [_row(file, names) for file in files]
 
 
 def _row(file: _File, names: Mapping[UUID, str]) -> Row:

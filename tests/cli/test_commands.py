@@ -81,6 +81,23 @@ def test_an_edit_and_a_rebuild_need_no_media(shelflist, folder):
     assert (offline.returncode, "Nothing was removed" in offline.stderr) == (3, True)
 
 
+def test_an_export_that_nobody_reads_ends_quietly(shelflist):
+    reader, writer = os.pipe()
+    os.close(reader)
+    export = shelflist("export", stdout=writer, env=os.environ | {"PYTHONUNBUFFERED": "1"})
+    os.close(writer)
+
+    assert (export.returncode, export.stderr) == (0, "")
+
+
+def test_an_export_to_a_full_disk_gives_one_line(shelflist):
+    with open("/dev/full", "w") as full:
+        export = shelflist("export", stdout=full)
+
+    assert (export.returncode, export.stderr.count("\n")) == (1, 1)
+    assert "No space left" in export.stderr
+
+
 def test_a_terminal_gets_a_bar_instead_of_lines(shelflist):
     screen, terminal = pty.openpty()
     scan = shelflist(
