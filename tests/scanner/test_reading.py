@@ -174,6 +174,16 @@ async def test_dots_in_a_root_or_a_title_hide_nothing_and_skips_are_on_record(sh
     assert (await skips(shelflist)).keys() == {"R.E.M./.sync", "@eaDir"}
 
 
+async def test_the_data_directory_is_no_part_of_a_library_around_it(shelflist, tmp_path):
+    root = lay_out(tmp_path / "Movies", ["Gale (2001)/Gale.mkv", "apps/shelflist/cache/still.jpg"])
+    (tmp_path / "link").symlink_to(root / "apps")
+    shelflist.configure(data=tmp_path / "link/shelflist")
+
+    await shelflist.scan(movies=root)
+
+    assert list(await shelflist.rows()) == ["Gale (2001)/Gale.mkv"]
+
+
 async def test_link_loops_end_with_one_note_each(shelflist, tmp_path):
     root = lay_out(tmp_path / "Movies", ["A (2001)/A.mkv"])
     outside = lay_out(tmp_path / "elsewhere", ["B (2002)/B.mkv"])

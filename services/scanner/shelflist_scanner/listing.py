@@ -6,6 +6,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
+from pathlib import Path
 from stat import S_ISDIR
 
 from shelflist_events.items import LibraryType
@@ -37,13 +38,17 @@ _Links = tuple[str, ...]  # The real folders in which links were followed to get
 class Lister:
     """Lists the root, or only one folder with the files of the folders above it."""
 
-    def __init__(self, crew: Crew, root: str, library_type: LibraryType, folder: str = "") -> None:
+    def __init__(
+        self, crew: Crew, root: str, library_type: LibraryType, folder: str, own_data: Path
+    ) -> None:
         self.root_problem: str | None = None
         self._crew = crew
         self._root = root
         self._real_root = root
         self._library_type = library_type
         self._folder = folder
+        self._own_data = own_data
+        self._own_place: str | None = None  # Of the data directory, from the root.
         self._lock = threading.Lock()
         self._turns_left = Counter[Shelf]()
         self._finished = deque[Shelf]()
@@ -84,6 +89,7 @@ class Lister:
 
     def _list_root(self, loose: Shelf) -> None:
         self._real_root = os.path.realpath(self._root)
+        self._own_place = os.path.relpath(os.path.realpath(self._own_data), self._real_root)
         files, folders = self._read(loose, "")
         if loose.unreadable:
             self.root_problem = loose.unreadable[0][1]
@@ -107,6 +113,9 @@ class Lister:
             self._later(shelf, path, partial(self._list, shelf, path, entry.is_symlink(), links))
 
     def _list(self, shelf: Shelf, path: str, is_link: bool, links: _Links) -> None:
+        if path == self._own_place:
+            shelf.skipped.append((path, "Shelflist's own data directory"))
+            return
         if is_link:
             links = (*links, os.path.realpath(os.path.dirname(f"{self._root}/{path}")))
             if reason := self._pointless_link(os.path.realpath(f"{self._root}/{path}"), links):

@@ -42,7 +42,7 @@ async def walk_directory(context: Context, order: Order[WalkSpec]) -> AsyncItera
                     context.catalog, crew, context.node, order.library_id, run_id, spec
                 )
                 walk = Walk(context.catalog, crew, tracker, run_id, spec, held)
-                async for fact in walk.facts():
+                async for fact in walk.facts(context.settings.data):
                     yield fact
                 report = walk.report
         _log(spec, report)

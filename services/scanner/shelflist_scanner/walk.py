@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Sequence
+from pathlib import Path
 from uuid import UUID
 
 from shelflist_catalog.database import Queries
@@ -54,10 +55,12 @@ class Walk:
         self._folders = self._files = self._changed = self._added = self._overwritten = 0
         self.report = WalkReport()
 
-    async def facts(self) -> AsyncIterator[Fact]:
-        """Yield what changed. Afterwards, `report` says how it went."""
+    async def facts(self, own_data: Path) -> AsyncIterator[Fact]:
+        """Yield what changed outside `own_data`. Afterwards, `report` says how it went."""
         spec = self._spec
-        lister = Lister(self._crew, self._root, spec.library_type, decode_path(spec.folder))
+        lister = Lister(
+            self._crew, self._root, spec.library_type, decode_path(spec.folder), own_data
+        )
         try:
             async for wave in self._waves(lister):
                 async for fact in self._compare(wave):
