@@ -31,7 +31,7 @@ def in_session(
 ) -> T:
     """Do the work once there is a catalog; without hosts, once the servers answer."""
     settings = load_settings(arguments.data)
-    quietly = host_command("warning", "--no-watch")
+    quietly = host_command("error", "--no-watch")  # The command reports what they warn of.
     with (
         command_span(arguments.run.__module__.rpartition(".")[2], settings.node),
         use_instance(

@@ -79,7 +79,7 @@ async def _keep_running(
             if isinstance(cause, ShelflistError):
                 raise cause from None
             attendance.services[name] = fault = f"{type(cause).__name__}: {cause}"
-            log.warning("service restarts", cause=fault)
+            log.error("service restarts", cause=fault)
             log.debug("what stopped it", exc_info=error)
         failures = 0 if clock() - started > _HEALTHY_AFTER_S else failures + 1
         await asyncio.sleep(_RESTART_DELAYS_S[min(failures, len(_RESTART_DELAYS_S) - 1)])

@@ -79,6 +79,7 @@ def test_an_edit_and_a_rebuild_need_no_media(shelflist, folder):
 
     assert json.loads(before.splitlines()[0])["genres"] == ["Drama", "Sea"]
     assert (offline.returncode, "Nothing was removed" in offline.stderr) == (3, True)
+    assert all(line.startswith("shelflist: ") for line in offline.stderr.splitlines())
 
 
 def test_an_export_that_nobody_reads_ends_quietly(shelflist):

@@ -70,7 +70,7 @@ async def ensure_catalog(context: Context, db: Database) -> None:
     if progress and not lost_tail and progress.answer_position <= answers.last:
         return
     if lost_tail:
-        log.warning("the log lost its newest facts; restoring people's and scanning again")
+        log.error("the log lost its newest facts; restoring people's and scanning again")
     await db.execute(SQL["prepare"])  # It may have gone with the catalog.
     async with new_replica(context) as replica:
         await catch_up(replica)
