@@ -10,7 +10,7 @@ from shelflist_actions.roots import Owned, check_new_root
 from shelflist_actions.scans import choose_libraries
 from shelflist_catalog.libraries import Directory, Library, read_libraries, sample_files
 from shelflist_events.departures import LibraryRemoved
-from shelflist_events.libraries import DirectoryDeclared
+from shelflist_events.libraries import DirectoryDeclared, DirectoryDropped
 from shelflist_events.text import decode_path, encode_path
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
@@ -70,6 +70,15 @@ async def remove_library(context: Context, library_id: UUID) -> None:
     library = choose_library(await read_libraries(context.catalog), str(library_id))
     if library.state == "active":
         await context.record(LibraryRemoved(library_id=library.id))
+
+
+async def drop_directory(context: Context, directory_id: UUID) -> None:
+    """Take one root out of a library. Files that turn up under another get their ids back."""
+    await context.caught_up()
+    library, directory = _holder(await read_libraries(context.catalog), directory_id)
+    if len(library.directories) == 1:
+        raise UsageError(f"{directory.root} is all of {library.name!r}. Remove the library itself.")
+    await context.record(DirectoryDropped(library_id=library.id, directory_id=directory.id))
 
 
 def is_configured(settings: Settings, directory: Directory) -> bool:

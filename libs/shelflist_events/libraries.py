@@ -48,3 +48,9 @@ class DirectoryDeclared(KeptFact, frozen=True, kw_only=True, tag="directory_decl
     node: str
     root: str
     stamp: str | None = None  # Lets another node recognize the folder before it is scanned.
+
+
+class DirectoryDropped(KeptFact, frozen=True, kw_only=True, tag="directory_dropped.v1"):
+    """A root is no longer part of its library. Its files are hidden, as swept ones are."""
+
+    directory_id: UUID

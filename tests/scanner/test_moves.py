@@ -7,6 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from shelflist_actions.edits import edit_item
+from shelflist_actions.libraries import drop_directory
 from shelflist_events.probes import VideosProbed
 from shelflist_scanner import listing
 from tests.support.instance import lay_out
@@ -108,6 +109,21 @@ async def test_a_move_to_another_disk_keeps_everything(shelflist, root, tmp_path
 
     assert await lasting(shelflist, FILM) == before
     assert [row["path"] for row in await shelflist.export()].count(FILM) == 1
+
+
+async def test_the_files_of_a_dropped_root_are_known_under_another(shelflist, root, tmp_path):
+    second = lay_out(tmp_path / "disk2/Movies", ["Third (1980)/Third.mkv"])
+    await shelflist.scan(movies=second)
+    before = await lasting(shelflist, FILM)
+    for title in root.iterdir():
+        title.rename(second / title.name)
+    (emptied,) = (it for it in (await shelflist.libraries())[0].directories if it.root == str(root))
+
+    await drop_directory(shelflist.context, emptied.id)
+    assert list(await shelflist.rows()) == ["Third (1980)/Third.mkv"]
+    (run,) = await shelflist.scan("probed")
+
+    assert (await lasting(shelflist, FILM), run.report.problem) == (before, None)
 
 
 @pytest.mark.parametrize("new_name", ["Movies", "Films"])

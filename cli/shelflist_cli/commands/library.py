@@ -13,6 +13,7 @@ import msgspec
 from shelflist_actions.libraries import (
     add_library,
     choose_library,
+    drop_directory,
     is_configured,
     move_directory,
     remove_library,
@@ -57,6 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     remove.add_argument(
         "--abandon-work", action="store_true", help="do not wait for work that was begun"
     )
+    remove.add_argument("--root", metavar="PATH", help="take out only this one of its roots")
     remove.set_defaults(work=_remove, hosts=[*PIPELINE, ["janitor"]])
 
 
@@ -102,8 +104,27 @@ async def _move(arguments: argparse.Namespace, context: Context) -> int:
 
 async def _remove(arguments: argparse.Namespace, context: Context) -> int:
     library = await _chosen(arguments, context)
+    removed, what = library.directories, library.name
+    if arguments.root:
+        removed = [_directory(library, arguments.root, context.node)]
+        what = removed[0].root
+        await drop_directory(context, removed[0].id)
+    else:
+        await _see_off(context, library, abandon_work=arguments.abandon_work)
+    await drop_departed_queues(context)  # A janitor that this command started ends with it.
+    say(f"removed {what} from the catalog; its media is untouched")
+    for directory in removed:
+        if is_configured(context.settings, directory):
+            warn(
+                f"The settings still name {directory.root}, so the next `up` or `scan` adds it "
+                "again. Take it out of shelflist.toml or the SHELFLIST_ variables."
+            )
+    return 0
+
+
+async def _see_off(context: Context, library: Library, *, abandon_work: bool) -> None:
     await remove_library(context, library.id)
-    if arguments.abandon_work:
+    if abandon_work:
         await withdraw_orders(context, await open_orders(context.catalog, library.id))
     shown = None
 
@@ -115,15 +136,6 @@ async def _remove(arguments: argparse.Namespace, context: Context) -> int:
         return all(it.id != library.id for it in await read_libraries(context.catalog)) or None
 
     await context.until(departed)
-    await drop_departed_queues(context)  # A janitor that this command started ends with it.
-    say(f"removed {library.name} from the catalog; its media is untouched")
-    for directory in library.directories:
-        if is_configured(context.settings, directory):
-            warn(
-                f"The settings still name {directory.root}, so the next `up` or `scan` adds it "
-                "again. Take it out of shelflist.toml or the SHELFLIST_ variables."
-            )
-    return 0
 
 
 async def _chosen(arguments: argparse.Namespace, context: Context) -> Library:
@@ -136,7 +148,7 @@ def _directory(library: Library, former: str | None, node: str) -> Directory:
     fitting = [it for it in own if not former or it.root == encode_path(os.path.abspath(former))]
     if len(fitting) != 1:
         roots = ", ".join(it.root for it in own)
-        raise UsageError(f"Say with --from which root of {library.name!r} has moved: {roots}.")
+        raise UsageError(f"Name one root of {library.name!r}, with --from or --root: {roots}.")
     return fitting[0]
 
 

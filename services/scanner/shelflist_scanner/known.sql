@@ -20,10 +20,11 @@ FROM files WHERE library_id = %(id)s AND kind IN ('video', 'audio', 'document');
 WITH wanted AS (
     SELECT * FROM jsonb_to_recordset(%(wanted)s) AS file (size bigint, mtime_ns bigint, name text)
 )
-SELECT files.id, directory_id, path, size, mtime_ns, inode, reading, kind, node, root,
+SELECT files.id, directory_id, path, size, mtime_ns, inode, reading, kind,
+       coalesce(node, '') AS node, coalesce(root, '') AS root,  -- Its root may have been dropped.
        missing_since IS NULL AS live,
        (SELECT key_id FROM named_items WHERE id = item_id) AS key_id
-FROM files JOIN directories ON directories.id = files.directory_id
+FROM files LEFT JOIN directories ON directories.id = files.directory_id
 WHERE files.library_id = %(id)s
   AND ((size, mtime_ns) IN (SELECT size, mtime_ns FROM wanted)
        OR (size, split_part(path, '/', -1)) IN (SELECT size, name FROM wanted));

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Record
 from shelflist_events.items import item_key_id
+from shelflist_events.libraries import DirectoryDropped
 from shelflist_events.walks import FilesListed, FilesSwept, ItemsRenamed, ListedFile, Tree, tree_of
 from shelflist_projector.batch import Batch
 from shelflist_projector.items.layers import LayerRow, replace_layers
@@ -71,6 +72,18 @@ async def sweep_files(batch: Batch, facts: Sequence[FilesSwept]) -> None:
         swept = [file for file in former.values() if file.directory_id == directory_id]
         await batch.db.execute(SQL["sweep"], ids={file.id for file in swept}, at=fact.at)
         await _store_trees(batch, {(directory_id, it.tree): Tree(it.tree, None) for it in swept})
+
+
+@projects(DirectoryDropped)
+async def drop_directories(batch: Batch, facts: Sequence[DirectoryDropped]) -> None:
+    for fact in facts:
+        place = {"directory_id": fact.directory_id}
+        file_ids = await batch.db.value(set[UUID], SQL["in_directory"], **place)
+        await _vacate(batch, file_ids)
+        await batch.db.execute(SQL["sweep"], ids=file_ids, at=fact.at)
+        batch.closed_orders |= await batch.db.value(set[UUID], SQL["drop_directory"], **place)
+    batch.libraries_changed = True
+    batch.recount()
 
 
 def _without_repeated_files(listing: _Listing) -> Iterator[_Listing]:

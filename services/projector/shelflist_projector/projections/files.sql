@@ -74,3 +74,13 @@ WHERE id = owner.value::uuid
 
 -- name: sweep
 UPDATE files SET missing_since = %(at)s WHERE id = ANY(%(ids)s::uuid[]) AND missing_since IS NULL;
+
+-- name: in_directory
+SELECT to_json(ARRAY(SELECT id FROM files WHERE directory_id = %(directory_id)s));
+
+-- name: drop_directory
+-- Returns its open orders, which no worker will take.
+WITH dropped_trees AS (DELETE FROM trees WHERE directory_id = %(directory_id)s),
+     dropped_runs AS (DELETE FROM runs WHERE directory_id = %(directory_id)s),
+     dropped AS (DELETE FROM directories WHERE id = %(directory_id)s)
+SELECT to_json(ARRAY(SELECT id FROM orders WHERE scope = %(directory_id)s::uuid::text));
