@@ -24,6 +24,7 @@ from shelflist_events.text import encode_path
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
+from shelflist_runtime.nodes import NODE_ID_FILE
 from shelflist_runtime.settings_sources import load_settings
 
 _HOSTS = [["projector"], ["scanner", "analyzer", "segments", "enricher", "janitor"], ["gateway"]]
@@ -41,7 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments.data)
     address = _free_address(arguments.listen or settings.listen)
     roots = roots_in(vars(arguments))
-    for root in roots:
+    # Later on, a root may be known and merely unmounted. That is for the catalog to say.
+    for root in () if (settings.data / NODE_ID_FILE).exists() else roots:
         check_new_root(encode_path(os.path.expanduser(root.path)), root.type, [])
     if arguments.demo:
         with ProcessPoolExecutor(1, get_context("fork")) as child:  # Keeps codecs out of here.
