@@ -77,3 +77,8 @@ def test_the_largest_description_fits_a_message():
     (described,) = read_nfo(f"<movie>{body}</movie>".encode(), "movie")
     assert described.credits
     assert len(msgspec.json.encode(described)) <= MAX_DESCRIPTION_BYTES
+
+
+def test_a_ledger_of_countless_values_is_refused():
+    with pytest.raises(BadMediaError, match="more than 100,000 keys and values"):
+        read_ledgers({"identity.yaml": b"items: [" + b"a, " * 200_000 + b"]"})

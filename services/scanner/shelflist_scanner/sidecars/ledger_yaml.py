@@ -12,6 +12,7 @@ from shelflist_media.text import decode_text
 
 MAX_LEDGER_BYTES = 2 * 2**20
 MAX_DEPTH = 32
+MAX_VALUES = 100_000  # Arrivals for 15,000 files, and a second of parsing.
 
 Shape = TypeVar("Shape")
 
@@ -64,7 +65,9 @@ def _check_structure(name: str, text: str) -> None:
     size = 0
     sizes_by_anchor: dict[str | None, int] = {}
     open_collections: list[tuple[str | None, int]] = []
-    for event in yaml.parse(text, _TextLoader):
+    for count, event in enumerate(yaml.parse(text, _TextLoader)):
+        if count > MAX_VALUES:
+            raise malformed(name, f"it holds more than {MAX_VALUES:,} keys and values")
         if isinstance(event, yaml.ScalarEvent):
             sizes_by_anchor[event.anchor] = len(event.value) + 1
             size += len(event.value) + 1
