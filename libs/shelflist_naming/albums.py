@@ -6,7 +6,7 @@ import msgspec
 
 from shelflist_naming.dated import person_name, split_first_year, split_year, without_formats
 from shelflist_naming.release import YEAR
-from shelflist_naming.words import after_name, spaced, squashed, word_set
+from shelflist_naming.words import after_name, spaced, spaced_if_joined, squashed, word_set
 
 VARIOUS_ARTISTS = "Various Artists"
 _VARIOUS = word_set("variousartists various va compilations")
@@ -48,7 +48,7 @@ def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
         named = spaced(scene["artist"])
         artist = artist if artist and squashed(artist) == squashed(named) else named
         return AlbumName(spaced(scene["title"]), int(scene["year"]), _canonical(artist))
-    name = without_formats(name if " " in name else name.replace("_", " "))
+    name = without_formats(spaced_if_joined(name))
     title, year = split_year(name)
     if year is None and _YEAR_AND_TITLE.match(name):
         title, year = name[5:], int(name[:4])

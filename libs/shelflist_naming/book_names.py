@@ -7,7 +7,7 @@ import msgspec
 from shelflist_naming.dated import split_year, without_formats
 from shelflist_naming.numerals import SPELLED, fraction_of, number_text
 from shelflist_naming.release import YEAR
-from shelflist_naming.words import any_of, folded, spaced, squashed
+from shelflist_naming.words import any_of, folded, spaced, spaced_if_joined, squashed
 
 _VOLUME_WORD = any_of(r"book bk\.? volume vol\.? band bd\.? tome deel libro livre")
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})?)"
@@ -20,19 +20,25 @@ _NUMBERED_FORMS = (
     # "Title (Series #2)", "Title (Series, Book 2)", "Title (Book 2)"
     rf"(?P<title>.+) [(\[](?:(?P<series>[^()\[\]]+?),? )?"
     rf"(?:#|{_VOLUME_WORD} ){_SPELLED_NUMBER}[)\]]",
+    # "Title (Series 2)"
+    r"(?P<title>.+) [(\[](?!(?:part|pt|teil|dis[ck]|cd|edition|version)\b)"
+    rf"(?P<series>[^()\[\]0-9]{{3,}}) {_NUMBER}[)\]]",
     # "Series - 02 - Title", "Series #2 - Title", "Series Book 2 - Title", "Series 02 - Title"
-    rf"(?P<series>[^0-9].*?),? (?:[-–] (?:#|{_VOLUME_WORD} )?|#|{_VOLUME_WORD} |(?=0))"
+    rf"(?P<series>[^0-9].*?),? (?:[-–] (?:#|{_VOLUME_WORD} )?|#|{_VOLUME_WORD} |(?=0|[1-9] ))"
     rf"{_NUMBER} [-–] (?P<title>.+)",
     # "02 - Title", "2. Title", "02 Title", "[02] Title"
     rf"#?{_NUMBER}(?: [-–] |\. |(?<=0[0-9])[ -])(?P<title>.+)",
     rf"\[{_NUMBER}\] (?:[-–] )?(?P<title>.+)",
+    # "Title - Series, Book 2"
+    rf"(?P<title>.+)(?: [-–]|[:_]) (?P<series>[^,]+), {_VOLUME_WORD} {_SPELLED_NUMBER}",
     # "Title - Book 2"
     rf"(?P<title>.+) [-–] {_VOLUME_WORD} {_SPELLED_NUMBER}",
 )
 _NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBERED_FORMS)
 _CLOSING_VOLUME = re.compile(rf"(?:^|[ ,])(?:{_VOLUME_WORD} ?|v|#){_NUMBER}$", re.IGNORECASE)
 _NARRATOR = re.compile(
-    r" ?(?:\{(?P<braced>[^{}]+)\}|[(\[](?:read|narrated) by (?P<spelled>[^()\[\]]+)[)\]])",
+    r" ?(?:\{(?P<braced>[^{}]+)\}|[(\[](?:read|narrated) by (?P<spelled>[^()\[\]]+)[)\]]"
+    r"|- (?:read|narrated) by (?P<dashed>[^()\[\]]+)$)",
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(?!.* by )[^\W\d_]+(?: [^\W\d_]+)*(?: \([0-9]{4}\))?", re.IGNORECASE)
@@ -41,6 +47,12 @@ _SCENE_ENDING = re.compile(
 )
 _SIGNED = re.compile(
     r"(?P<title>.+)(?: by (?P<after_by>.+)| \((?P<bracketed>[^()]+)\))", re.IGNORECASE
+)
+_NUMERAL = re.compile(rf"{_NUMBER}|[ivx]{{1,5}}", re.IGNORECASE)
+# Initials tell a name from a subtitle.
+_CLOSING_AUTHOR = re.compile(
+    r"(?P<title>.+) (?:[-–]|by) (?P<author>(?:[^\W\d_]+ )?(?:[^\W\d_]\. ?){1,3}[^\W\d_]{2,})",
+    re.IGNORECASE,
 )
 _DASH = re.compile(" [-–] ")
 _BETWEEN_NAMES = re.compile(" & |, |; | and ", re.IGNORECASE)
@@ -70,7 +82,7 @@ def read_book(name: str, author: str | None, series: str | None) -> BookName:
         title, year = split_year(name)
         return BookName(title, year, author=author)
     narrated = _NARRATOR.search(name)
-    narrator = narrated and (narrated["braced"] or narrated["spelled"])
+    narrator = narrated and (narrated["braced"] or narrated["spelled"] or narrated["dashed"])
     text = without_formats(_NARRATOR.sub("", _with_spaces(name)) or name)
     # In "1984 - Author", the year is all that the title has.
     is_titled_by_year = author and without_author(text, author).isdecimal()
@@ -87,11 +99,9 @@ def read_book(name: str, author: str | None, series: str | None) -> BookName:
 
 
 def _with_spaces(name: str) -> str:
-    if " " in name:
-        return name
-    if scene := _SCENE_ENDING.search(name):
+    if " " not in name and (scene := _SCENE_ENDING.search(name)):
         return f"{spaced(name[: scene.start()])} ({scene[1]})"
-    return name.replace("_", " ") if name.count(".") < 2 else spaced(name)
+    return spaced_if_joined(name)
 
 
 def without_author(text: str, author: str) -> str:
@@ -99,6 +109,8 @@ def without_author(text: str, author: str) -> str:
     fields = _DASH.split(text)
     if len(fields) > 1:
         return " - ".join(field for field in fields if not _credits(field, author)) or fields[-1]
+    if text.casefold().startswith(f"{author.casefold()}-"):
+        return text[len(author) + 1 :] or text
     signed = _SIGNED.fullmatch(text)
     is_signed = signed and _credits(signed["after_by"] or signed["bracketed"], author)
     return signed["title"] if signed and is_signed else text
@@ -119,6 +131,10 @@ def _credits(field: str, author: str) -> bool:
 def _split_author(text: str) -> tuple[str | None, str]:
     """Read "Author - Title", where no folder names the author."""
     first, *rest = _DASH.split(text, maxsplit=1)
+    if "." not in first.lower().partition(" by ")[0] and (
+        signed := _CLOSING_AUTHOR.fullmatch(text)
+    ):
+        return signed["author"], signed["title"]
     is_name = (
         rest
         and rest[0]
@@ -137,7 +153,7 @@ def _split_number(text: str, series: str | None) -> tuple[str, float | None, str
         name, _, number = first.rpartition(" ")
         if squashed(first) == squashed(series):
             return rest[0], None, None
-        if squashed(name) == squashed(series) and re.fullmatch(_NUMBER, number):
-            return rest[0], float(number), None
+        if squashed(name) == squashed(series) and _NUMERAL.fullmatch(number):
+            return rest[0], fraction_of(number), None
     closing = _CLOSING_VOLUME.search(text)
     return text, float(closing["number"]) if closing else None, None

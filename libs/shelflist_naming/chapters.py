@@ -19,6 +19,8 @@ _FORMS = (
     # "2-05 Title"
     r"^(?P<disc>[0-9]{1,2})-(?P<number>[0-9]{2,3})(?=$|[ ._])",
     rf"^(?!{YEAR}){_NUMBER}{WORD_END}",
+    # "Title - 03 - Chapter 1": the credits before it are files too.
+    rf" - (?=0){_NUMBER} - {_CHAPTER_WORD}{WORD_END}",
     rf"{WORD_START}{_CHAPTER_WORD}[ ._-]{{0,3}}{_ANY_NUMBER}",
     rf"{WORD_START}{_PART_WORD}[ ._-]{{0,3}}{_ANY_NUMBER}",
     rf"(?<![0-9]){_NUMBER}[ _]?(?:of|von)[ _]?[0-9]",

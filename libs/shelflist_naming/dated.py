@@ -20,11 +20,17 @@ _FORMAT = any_of(r"""
     flac mp3 aac alac ape wav ogg opus dsd\d* m4[ab] lossless hi-?res v[02] [cv]br 320k? 256k? 192k?
     \d{2,3}\s?k(?:bps)? (?:16|24|32)[\s-]?b(?:its?)? (?:16|24)[-_.]\d{2,3}(?:\.\d)? [\d.]+\s?khz
     web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook ebook
-    karaoke read-?aloud b0[0-9a-z]{8}
+    karaoke read-?aloud b0[0-9a-z]{8} z-?lib(?:rary|\.org)?
 """)
 _ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)
 _ANY_FORMAT = re.compile(rf"{WORD_START}{_FORMAT}{WORD_END}|[0-9]{{4}}", re.IGNORECASE)
-_CLOSING_FORMAT = re.compile(r" (?:- |@)?(?:FLAC|MP3|320|320kbps|V0)$")
+_BARE_FORMAT = any_of(r"flac mp3 320 v0 (?:32|64|96|128|192|256|320)\s?k(?:bps)? (?:16|24)-?bit")
+# What follows a format that stands outside brackets is more of the same, or a signature.
+_CLOSING_FORMAT = re.compile(
+    rf" (?:- |@)?(?:(?:web|cd)[ -])?{_BARE_FORMAT}(?:[ -]{_BARE_FORMAT}){{0,3}}(?:$| \[.*)",
+    re.IGNORECASE,
+)
+_YEAR_BEFORE_FORMAT = re.compile(rf"(?<=[^-–]) ({YEAR})$")
 
 
 def split_year(name: str) -> tuple[str, int | None]:
@@ -49,7 +55,8 @@ def split_first_year(name: str) -> tuple[str, int | None]:
 
 def without_formats(name: str) -> str:
     """Return a name without "[FLAC]", "(Unabridged)", "{catalog number}" and the like."""
-    name = _CLOSING_FORMAT.sub("", name)
+    if found := _CLOSING_FORMAT.search(name):
+        name = _YEAR_BEFORE_FORMAT.sub(r" (\1)", name[: found.start()])
     return _BRACKETS.sub(_unless_format, name).strip() or name
 
 

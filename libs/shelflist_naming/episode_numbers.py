@@ -16,11 +16,13 @@ _NUMBER = r"(?P<episode>[0-9]{1,4})"
 _NO_YEAR = rf"(?!{YEAR}{WORD_END}){_NUMBER}"
 _SHORT = r"(?P<episode>[0-9]{1,2})"
 _SEASON = r"(?P<season>[0-9]{1,2})"
-_END = rf"(?=(?:v[0-9]|end)?{WORD_END})"
+_END = rf"(?=(?:v[0-9]|end|(?<=[0-9]{{2}})[ab])?{WORD_END})"
 _OF = any_of("of из von av af van de di sur")
 _CHINESE = r"(?P<episode>\d{1,4}|(?<=第)[一二三四五六七八九十]{1,3})"
 _SPELLED = rf"(?P<episode>{SPELLED}|[ivx]{{1,5}})"
 _PATTERNS = (
+    # "07 The Special 2": what opens a name outranks its title.
+    (BARE_NUMBER, rf"^(?=0[1-9] (?!{_OF} ?[0-9]|{EPISODE_WORD}\b)[^\W\d]){_SHORT}"),
     # "OVA 2"
     (SPECIAL, rf"{WORD_START}(?:ova|oad|sp|special)[ ._-]{{0,3}}{_SHORT}{_END}"),
     # "4.07 - Title", "Show [2.21]", "Show - 1 - 08 - Title"
@@ -29,17 +31,19 @@ _PATTERNS = (
         rf"(?:^|\[|- (?!\d\d-)){_SEASON}[._-](?=\d\d){_SHORT}(?=$|[ _\]]|[.-]\D)",
     ),
     ("season and number", r"^(?: - )?(?P<season>[1-9]) - (?P<episode>[0-9]{2})(?=$| - )"),
+    ("season and number", r"^ - (?P<season>[1-9])\.(?!5)(?P<episode>[1-9])(?= - )"),
     # "Show - 07 - Title", "Show - 07v2 [720p]"
     ("number after a dash", rf"[ _][-–][ _]{_NO_YEAR}(?=(?:v[0-9])?(?:$|[ _][-(\[]))"),
-    # "1x3"
-    ("season and number", rf"{WORD_START}{_SEASON}x{_SHORT}[a-d]?{_END}"),
+    # "1x3", "Show1x03"
+    ("season and number", rf"(?:{WORD_START}|(?<=[a-z]{{3}})){_SEASON}x{_SHORT}[a-d]?{_END}"),
     # "Episode 7", "E07", "7. Bölüm", "第7話", "#7"
     ("episode word", rf"{WORD_START}(?:{EPISODE_WORD}[ ._#-]{{0,3}}|e){_NUMBER}{_END}"),
+    ("episode word", rf"{WORD_START}e{_SHORT}(?=e[0-9]{{2}}{WORD_END})"),
     ("episode word", rf"{WORD_START}{_NUMBER}[ ._-]{{0,2}}{EPISODE_WORD}{WORD_END}"),
     ("episode word", rf"第? ?{_CHINESE} ?[話话集화회回]"),
     ("episode word", rf"#{_NUMBER}{_END}"),
     # "2of6"
-    ("number of a total", rf"{WORD_START}{_SHORT}[ ._]?{_OF}[ ._]?[0-9]{{1,2}}{WORD_END}"),
+    ("number of a total", rf"{WORD_START}{_NO_YEAR}[ ._]?{_OF}[ ._]?[0-9]{{1,3}}{WORD_END}"),
     # "07 Title"
     (BARE_NUMBER, rf"^{_NO_YEAR}{_END}"),
     # "Show - 07 END", and a fansub's "Show - 1999 [720p]"
@@ -57,6 +61,9 @@ _LEADING_NUMBER = re.compile(
     rf"(?=$| - |\. (?!{SEASON_WORD}|{EPISODE_WORD})|(?<=\d\d)-\d{{2,3}}(?:$| - ))",
     re.IGNORECASE,
 )
+_LEADING_EPISODE = re.compile(
+    rf"[ ._-]*{EPISODE_WORD}[ ._]?{_NO_YEAR}(?= - (?!{SEASON_WORD})| \(?{YEAR})", re.IGNORECASE
+)
 _ANY_NUMBER = re.compile(
     # A word of its own, or closing an abbreviation as in "DT12".
     rf"(?<![0-9]\.)(?<!movie )(?<!film )(?:{WORD_START}|(?<=[^\W\d_]{{2}})(?=[0-9]{{2,3}}$))"
@@ -67,8 +74,8 @@ _UNNUMBERED_SPECIAL = re.compile(rf"{WORD_START}(?:ova|oad){WORD_END}", re.IGNOR
 
 
 def leading_number(text: str) -> Marker | None:
-    """Read "01 - Title" or "19-20 - Title", whose title may look like a date or a season."""
-    found = _LEADING_NUMBER.match(text)
+    """Read "01 - Title" or "Episode 1 - Title", whose title may look like a date or a season."""
+    found = _LEADING_NUMBER.match(text) or _LEADING_EPISODE.match(text)
     return marker_at(found, "leading number") if found else None
 
 

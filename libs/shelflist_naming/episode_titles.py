@@ -16,13 +16,26 @@ _BEFORE_TITLE = re.compile(
 _GROUP_SUFFIX = re.compile(r"-[^\W_]+")
 
 
-def title_and_part(marker: Marker) -> tuple[str, int | None]:
+def split_episodes(markers: list[Marker | None]) -> set[Marker]:
+    """Return the markers in whose names "Part 2" is no title: one episode has several parts."""
+    copies: dict[object, list[Marker]] = {}
+    for marker in filter(None, markers):
+        copies.setdefault((marker.season, marker.episodes, marker.date), []).append(marker)
+    return {
+        marker
+        for same in copies.values()
+        if len(same) > 1 and {1, 2} <= {split_part(m.after, may_be_title=False)[1] for m in same}
+        for marker in same
+    }
+
+
+def title_and_part(marker: Marker, *, is_split: bool) -> tuple[str, int | None]:
     """Return the episode's own title, which may be empty, and which part of it the file is."""
     if not marker.after or (_GROUP_SUFFIX.fullmatch(marker.after) and marker.before.endswith(".")):
         return "", None
     lead = _BEFORE_TITLE.match(marker.after)
     text = marker.after[lead.end() if lead else 0 :]
-    title, part = split_part(text, may_be_title=True)
+    title, part = split_part(text, may_be_title=not is_split)
     if lead and lead["segment"]:
         part = " abcd".index(lead["segment"])
     if title.startswith(("[", "{")):

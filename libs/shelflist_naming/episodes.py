@@ -31,8 +31,10 @@ _RIPPED_TITLE = re.compile(r"(?:.*[_-]t|title[ _]?)[0-9]{2}|vts_[0-9]{2}_[0-9]",
 _SHOW_YEAR = re.compile(
     rf"[ ._]*(?:\({YEAR}\)|{YEAR}(?!(?:[-._ ][0-9]{{1,2}}){{2}}{WORD_END})(?=[ ._]))"
 )
+_ABOUT_THE_SHOW = re.compile(r"(?:the.)?making.of|behind.the.scenes|deleted.scene", re.IGNORECASE)
 _OPENING_OR_ENDING = re.compile(
-    rf"{WORD_START}(?:nc[ _]?(?:op|ed)|creditless|(?<=- )(?<![0-9] - )(?:op|ed|pv|cm)(?! [a-z]))"
+    rf"{WORD_START}(?:nc[ _]?(?:op|ed)|creditless|(?:op|ed|pv|menu)(?=[0-9]{{1,2}}(?:$| ?[(\[\]]))"
+    r"|(?<=- )(?<![0-9] - )(?:op|ed|pv|cm|opening|ending)(?! [a-z]))"
     rf"[ _]?(?:[0-9]{{1,2}}[a-z]?)?{WORD_END}",
     re.IGNORECASE,
 )
@@ -52,10 +54,12 @@ def find_marker(stem: str, show: str) -> Marker | None:
     return _marker_in(rest[year.end() :] if year else rest) or _numbered_as_its_show(name)
 
 
-def marker_of_folder(name: str) -> Marker | None:
+def marker_of_folder(name: str, show: str) -> Marker | None:
     """Return the episode that a folder is made for: "Show.S01E03.720p" or "Episode 3"."""
-    found = _EPISODE_FOLDER.match(name)
-    return lettered_marker(name) or (marker_at(found, "episode word") if found else None)
+    if found := _EPISODE_FOLDER.match(name):
+        return lettered_marker(name) or marker_at(found, "episode word")
+    rest = after_name(name, show)
+    return lettered_marker(name) or spelled_marker(name if rest is None else rest)
 
 
 def _numbered_as_its_show(name: str) -> Marker | None:
@@ -74,8 +78,10 @@ def _marker_in(text: str) -> Marker | None:
     marker = number_in(text[end:])
     if marker and marker.season is None:
         return replace(marker, season=season, before=text[:start])
-    # In "Final Season - 08", the number is the episode's.
-    return marker or number_in(text if " - " in text[start:end] else text[:start])
+    if marker or " - " in text[start:end]:  # In "Final Season - 08", the number is the episode's.
+        return marker or number_in(text)
+    marker = number_in(text[:start])  # "Episode 5 Season 2"
+    return replace(marker, season=season) if marker and marker.season is None else marker
 
 
 def role_as_extra(stem: str, show: str) -> Role | None:
@@ -86,5 +92,9 @@ def role_as_extra(stem: str, show: str) -> Role | None:
         return None
     if _OPENING_OR_ENDING.search(stem):
         return "extra"
-    role = extras.role_by_word(stem) and extras.role_by_word(after_name(stem, show) or "")
+    role = extras.role_by_word(stem)
+    if role:  # The word may be the show's own.
+        rest = after_name(stem, show)
+        is_about_it = rest is None and _ABOUT_THE_SHOW.match(stem)
+        role = role if is_about_it else extras.role_by_word(rest or "")
     return role if role and not find_marker(stem, show) else None

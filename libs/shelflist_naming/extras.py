@@ -10,7 +10,7 @@ from shelflist_naming.files import files_of
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
-from shelflist_naming.words import any_of, squashed, word_set
+from shelflist_naming.words import after_name, any_of, squashed, word_set
 
 # A library may also group its titles under one of these names.
 _GROUPING_TOO = word_set("shorts other others clips scenes interviews specials")
@@ -35,30 +35,43 @@ _WHOLE_NAME = re.compile(
     r"(?:[ ._-]?\d{1,2})?",
     re.IGNORECASE,
 )
-_SUFFIX = re.compile(rf"-((?i:{_SUFFIXES})|{_LOWER_CASE_SUFFIXES})[ -]?\d?$")
+_SUFFIX = re.compile(
+    rf"-((?i:{_SUFFIXES}|(?<=\)-){_LOWER_CASE_SUFFIXES})|{_LOWER_CASE_SUFFIXES})[ -]?\d?$"
+)
 # "Blood.Sample" may be a title, so these need a year or a release's details before them.
 _LOOSE_SUFFIX = re.compile(
     r"[ ._(\[](trailer|teaser|sample)(?:[ ._]?\d)?[)\]]?(?:-\w+)?$", re.IGNORECASE
 )
+_AFTER_MARKER = re.compile(r"[0-9]e[0-9]+[._]$", re.IGNORECASE)
 _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
 _DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
 _ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
 _HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme|making")
 _EXTRA_WORDS = any_of("""
     trailer teaser sample featurettes? behind.the.scenes deleted.scenes? making.of bonus extras
-    bloopers outtakes
+    bloopers outtakes interviews? gag.reel
 """)
 _ROLE_WORD = re.compile(rf"{release.WORD_START}({_EXTRA_WORDS}){release.WORD_END}")
+_FILLER = re.compile(r"(?:[ ._,&()\[\]0-9-]|and|content|features|material|dis[ck]|dvd|season)*")
 
 
 def role_of_folder(name: str) -> Role | None:
     return _FOLDERS.get(squashed(name))
 
 
-def role_of_seasons_folder(name: str) -> Role | None:
+def role_of_inner_folder(name: str, title: str) -> Role | None:
+    """Return the role of "Film Extras" or "Bonus Content", inside the folder of a title."""
+    rest = after_name(name, title)
+    text = (name if rest is None else rest).lower()
+    is_only_that = _FILLER.fullmatch(_ROLE_WORD.sub("", text))
+    return role_of_folder(name) or (role_by_word(text) if is_only_that else None)
+
+
+def role_of_seasons_folder(name: str, show: str) -> Role | None:
     """Return the role of "Season 7 Extras", but not of "Season 7 + Extras"."""
-    found = re.search(r"[0-9][ ._-]+(\D+)$", name)
-    return role_of_folder(found[1]) if found and not may_group_titles(found[1]) else None
+    if found := re.search(r"[0-9][ ._-]+(\D+)$", name):
+        return None if may_group_titles(found[1]) else role_of_folder(found[1])
+    return None if may_group_titles(name) else role_of_inner_folder(name, show)
 
 
 def may_group_titles(name: str) -> bool:
@@ -74,7 +87,8 @@ def role_of_video(stem: str, *, is_episode: bool = False) -> Role | None:
         before = stem[: loose.start() + 1]
         is_dated = not is_episode and _DATED.search(before)
         is_set_off = not is_episode and before.endswith((" - ", "(", "["))
-        found = loose if is_dated or is_set_off or release.details_start(before) else None
+        is_sure = is_dated or is_set_off or _AFTER_MARKER.search(before)
+        found = loose if is_sure or release.details_start(before) else None
     return _ROLES.get(found[1].lower(), "extra") if found else None
 
 

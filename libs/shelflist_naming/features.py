@@ -9,7 +9,7 @@ from shelflist_events.items import Role
 from shelflist_naming import release
 from shelflist_naming.extras import role_by_word
 from shelflist_naming.files import File
-from shelflist_naming.parts import split_part
+from shelflist_naming.parts import are_lettered_parts, letter_number, split_part
 from shelflist_naming.titles import Title, read_title
 from shelflist_naming.words import SEPARATORS, after_name, any_of, shown, squashed
 
@@ -21,7 +21,8 @@ _ANONYMOUS = re.compile(
     """),
     re.IGNORECASE,
 )
-_COPY = re.compile(r"(?:copy|kopie|copie)(?: \(?[0-9]+\)?)?", re.IGNORECASE)
+_TITLE_OF_DISC = re.compile(r"(?:-[a-z][0-9])?_t[0-9]{2}$", re.IGNORECASE)
+_NO_EDITION = re.compile(r"[0-9]|full movie", re.IGNORECASE)
 _LABEL = re.compile(r" ?- \[?(?P<label>[^\[\]]+)")
 
 
@@ -49,30 +50,46 @@ def is_anonymous(name: str) -> bool:
     return bool(_ANONYMOUS.fullmatch(name))
 
 
-def read_features(files: list[File]) -> list[Feature]:
+def read_features(files: list[File], folder: Title) -> list[Feature]:
     """Read a folder's videos. An undated "Film Part 1" is a part only beside "Film Part 2"."""
-    features = [_read_feature(file) for file in files]
+    features = [_read_feature(file, folder) for file in files]
     stacks: dict[str, list[tuple[int, str, int]]] = {}
     for index, feature in enumerate(features if len(features) > 1 else ()):
         if not feature.title.year and feature.part is None:
             name, part = split_part(feature.file.stem, may_be_title=False)
-            if name and part is not None:
+            # "Part One" and "Part Two" are how sequels are named.
+            if name and part is not None and not feature.file.stem.lower().endswith(" two"):
                 stacks.setdefault(squashed(name), []).append((index, name, part))
     for stack in stacks.values():
-        for index, name, part in stack if len({part for _, _, part in stack}) > 1 else ():
+        for index, name, part in stack if {1, 2} <= {part for _, _, part in stack} else ():
             features[index] = replace(features[index], title=read_title(name), part=part)
+    if folder.is_identified and are_lettered_parts([file.stem for file in files]):
+        return [replace(f, part=f.part or letter_number(f.file.stem[-1])) for f in features]
     return features
 
 
-def _read_feature(file: File) -> Feature:
-    title = read_title(file.stem)
-    if title.year:
-        rest, part = split_part(title.rest, may_be_title=False) if title.rest else ("", None)
+def _read_feature(file: File, folder: Title) -> Feature:
+    ripped = _TITLE_OF_DISC.search(file.stem, max(1, len(file.stem) - len("-B1_t00")))
+    stem = file.stem[: ripped.start()] if ripped else file.stem
+    title, part = _own_title(stem, folder), None
+    if title.year and title.rest:
+        rest, part = split_part(title.rest, may_be_title=False)
         title = replace(title, rest=rest)
-    else:
-        name, part = split_part(file.stem, may_be_title=not is_anonymous(file.stem))
-        title = read_title(name) if part is not None and name else title
+    # Before a year, "Part2" and "Disc 2" may belong to the title, but "CD2" does not.
+    if part is None and (not title.year or " cd" in title.text.lower()):
+        name, part = split_part(stem, may_be_title=not is_anonymous(stem))
+        title = _own_title(name, folder) if part is not None and name else title
     return Feature(file, title, part, edition_of(title))
+
+
+def _own_title(stem: str, folder: Title) -> Title:
+    """Read a file's name, whose year may be part of the title: "Outpost 1984 (2020)"."""
+    title = read_title(stem)
+    if title.year and folder.year and str(title.year) in folder.text:
+        rest = after_name(stem, folder.text)
+        if rest is not None and str(title.year) not in rest:
+            return replace(title, text=folder.text, year=None, rest=rest)
+    return title
 
 
 def edition_of(title: Title, *, may_be_label: bool = True) -> str | None:
@@ -81,7 +98,7 @@ def edition_of(title: Title, *, may_be_label: bool = True) -> str | None:
         return shown(title.edition) if title.edition else None
     labelled = _LABEL.match(title.rest.lstrip()) if may_be_label else None
     label = labelled["label"].strip(SEPARATORS) if labelled else ""
-    if label and not release.is_details(label) and not _COPY.fullmatch(label):
+    if label and not release.is_details(label) and not _NO_EDITION.fullmatch(label):
         return shown(label)
     return release.edition_in(title.rest)
 
@@ -92,4 +109,5 @@ def is_other_movie(title: Title, folder: Title) -> bool:
         return False
     if title.is_spelled_as(folder):  # A remake, or a year that is one off.
         return abs(title.year - folder.year) > 1
-    return title.year != folder.year
+    is_about_it = squashed(f"making of {folder.text}") in squashed(title.text)
+    return title.year != folder.year and not is_about_it

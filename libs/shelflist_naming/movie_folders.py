@@ -12,6 +12,12 @@ from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title, read_title
 from shelflist_naming.words import after_name, composed, squashed
 
+# Sure enough to overrule files that have no year: "Reed Trilogy", "Reed (1979-1997)".
+_BOX_SET = re.compile(
+    r"(?<!^the) (?:collection|(?:duo|tri|quadri)logy|box.?set|movies|films)$"
+    rf"|[(\[]{release.YEAR} ?[-–] ?{release.YEAR}",
+    re.IGNORECASE,
+)
 _COLLECTION = re.compile(
     r"\b(?:best.of|collection|trilogy|saga|anthology|box.?set|movies|films)\b"
     rf"|{release.YEAR} ?[-–] ?{release.YEAR}"  # "Reed (1979-1997)"
@@ -29,7 +35,9 @@ def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Tit
     dated = list(
         {(squashed(title.text), title.year): title for title in named if title.year}.values()
     )
-    if name.is_identified:
+    if not is_marked and _is_box_set(folder.name, name, named):
+        title = None
+    elif name.is_identified:
         title = _unless_a_collection(name, dated, folder.name)
     elif len(dated) > 1 or (not is_marked and _groups_titles(folder)):
         title = None
@@ -47,16 +55,26 @@ def is_inner(child: Folder, name: Title) -> bool:
         return True
     is_piece = parts.piece_of_folder(own_name) is not None
     if name.is_identified:
-        return is_piece or _is_version(own_name, name)
+        return is_piece or _is_version(child, name)
     videos = (file for file in files_below(child, "") if file.kind == "video")
     return is_piece and not any(read_title(video.stem).year for video in videos)
 
 
-def _is_version(name: str, movie: Title) -> bool:
+def _is_version(folder: Folder, movie: Title) -> bool:
+    name = composed(folder.name)
     title = read_title(name)
     if title.is_spelled_as(movie):
         return title.year in (None, movie.year) and title.provider_ids in ({}, movie.provider_ids)
+    holds_disc = any(parts.is_disc_structure(child.name) for child in folder.folders)
+    if holds_disc and not title.is_identified and after_name(name, movie.text):
+        return True  # A disc's own label, as in "FILM_D1".
     return release.is_only_details(name) or release.is_edition(name) or is_anonymous(name)
+
+
+def _is_box_set(folder_name: str, name: Title, named: list[Title]) -> bool:
+    if not named or name.provider_ids or any(title.is_spelled_as(name) for title in named):
+        return False
+    return bool(_BOX_SET.search(folder_name))
 
 
 def _groups_titles(folder: Folder) -> bool:

@@ -46,7 +46,7 @@ class _MovieFolder:
         self._files = files_of(folder, prefix)
         videos = [(f, _role_in(folder, f.stem)) for f in self._files if f.kind == "video"]
         self._extras = [(file, role) for file, role in videos if role]
-        self._features = read_features([file for file, role in videos if not role])
+        self._features = read_features([file for file, role in videos if not role], self._name)
         self._movie = movie or (self._own_movie() if prefix else None)
         self._by_title: dict[tuple[str, int | None], Placement] = {}
         owner = self._movie.item if self._movie else None
@@ -117,6 +117,8 @@ class _MovieFolder:
     def _place_child(self, child: Folder, prefix: str) -> None:
         name, movie = composed(child.name), self._movie
         role = extras.role_of_folder(name)
+        if movie and not role and not read_title(name).is_identified:
+            role = extras.role_of_inner_folder(name, movie.title.text)
         if is_sidecar_folder(child, "video"):
             self._neighbours.place_folder(child, prefix)
         elif role and (movie or not (child.folders or extras.may_group_titles(name))):

@@ -3,18 +3,25 @@
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_FOREIGN_ORDINALS = (
+    "primera segunda tercera cuarta quinta sexta séptima octava novena décima",
+    "primeira segunda terceira quarta quinta sexta sétima oitava nona décima",
+    "prima seconda terza quarta quinta sesta settima ottava nona decima",
+    "première deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième",
+    "erste zweite dritte vierte fünfte sechste siebte achte neunte zehnte",
+)
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _DIGITS = "一二三四五六七八九"
 _TENS = ["", "十", *(f"{digit}十" for digit in _DIGITS[1:])]
 _CHINESE = " ".join(tens + digit for tens in _TENS for digit in ("", *_DIGITS))
 _NUMBERS = {
     word: number
-    for words in (_CARDINALS, _ORDINALS, _ROMAN, _CHINESE)
+    for words in (_CARDINALS, _ORDINALS, *_FOREIGN_ORDINALS, _ROMAN, _CHINESE)
     for number, word in enumerate(words.split(), 1)
 }
 
 SPELLED = f"(?:{'|'.join(reversed(_CARDINALS.split()))})"
-ORDINALS = f"(?:{'|'.join(_ORDINALS.split())})"
+ORDINALS = f"(?:{'|'.join(' '.join((_ORDINALS, *_FOREIGN_ORDINALS)).split())})"
 
 
 def number_of(text: str) -> int | None:

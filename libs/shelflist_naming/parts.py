@@ -20,16 +20,16 @@ _DISC_SUFFIX = re.compile(
     rf"[ ._(\[-](?:cd|dis[ck])[ ._-]?{_NUMBER}{_OF_TOTAL}(?:[)\]]|[:-] [^()]*\)|$| - .*$)",
     re.IGNORECASE,
 )
-_PART_FOLDER = re.compile(
-    rf"(?:part|pt|teil|deel|partie|parte|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE
-)
+_PART_WORD = any_of("part pt teil deel partie parte часть")
+_PART_FOLDER = re.compile(rf"(?:{_PART_WORD}|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE)
 _PART = re.compile(
-    r"(?:^|[ ._(\[-]|(?<=[)\]]))(?:(?P<word>cd|dvd|dis[ck]|part|pt)[ ._-]?"
-    rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])[a-d]|(?<=cd)[a-d]){_OF_TOTAL}|(?P<nth>[1-9]) ?of ?[2-9])"
+    rf"(?:^|[ ._(\[-]|(?<=[)\]])|(?=cd[1-9]$))(?:(?:cd|dvd|dis[ck]|side|{_PART_WORD})[ ._-]?"
+    rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])(?:[a-d]|one|two|three)|(?<=cd)[a-d]){_OF_TOTAL}"
+    r"|(?P<nth>[1-9]) ?(?:of ?[2-9]|серия|часть))"
     r"(?![^\W_])[)\]]?",
     re.IGNORECASE,
 )
-_SPELLED_PART = re.compile(r"p(?:ar)?t[ ._]", re.IGNORECASE)
+_SPELLED_PART = re.compile(rf"(?:side|{_PART_WORD})[ ._]|[ ._-](?:one|two|three)", re.IGNORECASE)
 _DISC_STRUCTURES = word_set(
     "video_ts audio_ts bdmv certificate hvdvd_ts aacs any! makemkv jacket_p"
 )
@@ -86,6 +86,16 @@ def split_part(text: str, *, may_be_title: bool) -> tuple[str, int | None]:
     return text, None
 
 
+def are_lettered_parts(stems: list[str]) -> bool:
+    """Tell whether two names differ only in a closing "a" and "b"."""
+    names = sorted(map(str.lower, stems))
+    return len(names) == 2 and names == [names[0][:-1] + letter for letter in "ab"]
+
+
+def letter_number(letter: str) -> int:
+    return ord(letter.lower()) - ord("a") + 1
+
+
 def is_disc_structure(name: str) -> bool:
     """Tell whether a folder is one of those that a DVD or a Blu-ray disc has at its top."""
     return name.lower() in _DISC_STRUCTURES
@@ -93,4 +103,4 @@ def is_disc_structure(name: str) -> bool:
 
 def _number(text: str) -> int | None:
     is_letter = len(text) == 1 and text.isalpha()
-    return ord(text.lower()) - ord("a") + 1 if is_letter else number_of(text)
+    return letter_number(text) if is_letter else number_of(text)

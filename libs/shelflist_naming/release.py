@@ -10,44 +10,58 @@ WORD_END = r"(?![^\W_])"
 YEAR = r"(?:18[89][0-9]|19[0-9]{2}|20[0-3][0-9])"
 
 _PICTURE = r"""
-    (?:bd|hd)?\d{3,4}[pi](?:\d\d)? \d{3,4}[x×]\d{3,4} [48]k(?:light)? f?uhd fullhd hdr(?:10)?
-    (?:8|10|12)-?bits? hi10p? h(?:alf)?-?sbs dovi
+    (?:bd|hd|m)?\d{3,4}[pi](?:\d\d)? \d{3,4}[x×]\d{3,4} [48]k(?:light)? f?uhd fullhd hdr(?:10)?
+    (?:8|10|12)-?bits? hi10p? h(?:alf)?-?sbs half-?ou dovi \d{3,4}mb \d\d?(?:\.\d\d?)?gb
 """
 _SOURCE = r"""
-    blu-?ray (?:bd|br|dvd|hd|web|tv|vhs|sat|dsr|ld|uhd|cam|hdtv|web-?dl)[-.]?(?:rip|mux|scr)
+    blu[-\s.]?ray (?:bd|br|dvd|hd|web|tv|vhs|sat|dsr|ld|uhd|cam|hdtv|web-?dl)[-\s.]?(?:rip|mux|scr)
     (?:bd)?remux web[-._]?dl [hps]dtv hd-?(?:cam|ts|tc|dvd|light) dvd-?[r59] bd(?:25|50)
-    web(?=[\s._][xh]\.?26[45]) telesync amzn dsnp hmax atvp pcok
+    web(?=[\s._][xh]\.?26[45]) telesync telecine screener korsub amzn dsnp hmax atvp pcok
 """
 _CODEC = r"""
     [xh][-.]?26[456] hevc avc xvid divx av1 vp9 vc-?1 mpeg-?2 truehd dts(?:-?(?:hd|x|es))?
     (?:e-?)?ac-?3 (?:aac|flac|ddp)(?:\d\.\d)? dd\+?\d\.\d
 """
-_SCENE_TERMS = "vostfr truefrench subfrench vf[fq2] multisubs? dual[-._\\s]audio repack\\d? rerip"
+_SCENE_TERMS = r"""
+    vostfr truefrench subfrench vf[fiq2] (?:multi|nl|swe|dk|e|eng|hard)subs? dual[-._\s]audio
+    repack\d? rerip workprint
+"""
 # No title holds one of these.
 _CERTAIN = re.compile(
     WORD_START + any_of(_PICTURE + _SOURCE + _CODEC + _SCENE_TERMS) + WORD_END, re.IGNORECASE
 )
 # A title may hold these, so they count only next to a certain one, or in brackets.
 _TECHNICAL = any_of(r"""
-    dvd bd hd sd dv sdr ts tc r5 3d atmos proper internal readnfo retail multi dl dubbed subbed
-    nf hulu ws ntsc pal \d\.\d v\d mkv mp4 avi complete extended remastered unrated uncut imax
+    dvd bd hd sd dv sdr ts tc hc r5 3d atmos proper internal readnfo retail multi dl dubbed subbed
+    nf hulu ws ntsc pal [1-7]\.[01] v\d mkv mp4 avi complete extended remastered unrated uncut imax
+    widescreen vhs stv ppv docu vose legendado
 """)
 # These often end a title ("Silver Web", "Johnny English"), so they must be in capitals too.
 _PLAIN_WORDS = any_of("""
-    web cam limited hybrid dual subs? german french italian ita spanish english eng dutch
+    web cam line real dc fs limited hybrid dual subs?
+    german french italian ita spanish english eng dutch
     swedish danish norwegian finnish nordic polish pl russian rus japanese korean chinese hindi
     tamil telugu latino castellano dublado
 """)
 _POSSIBLE = f"(?:{_TECHNICAL}|{_PLAIN_WORDS})"
 _ONLY_POSSIBLE = re.compile(rf"{_POSSIBLE}(?:[ ._,+-]+{_POSSIBLE})*", re.IGNORECASE)
 _LAST_POSSIBLE = re.compile(rf"[ ._](?:{_TECHNICAL}|(?P<plain>{_PLAIN_WORDS}))$", re.IGNORECASE)
-_LAST_SOURCE = re.compile(r"[._](?:(?i:dvd)|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$")
+_LAST_SOURCE = re.compile(
+    r"[._](?:(?i:dvd|mkv|mp4|avi)|WEB|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$"
+    r"|(?<=[a-z0-9])(?: -)? (?:HD|DVD|VHS)$"
+)
+_CLOSING_DETAILS = re.compile(
+    rf"[ ._]{_CERTAIN.pattern}(?:[ ._-]+{_POSSIBLE}){{0,4}}$", re.IGNORECASE
+)
+_UNCAPITALIZED_TAGS = (".german", ".spanish", ".castellano", ".dublado")
+_LAST_ARTICLE = re.compile(r"(?<=[ ._(\[])the$", re.IGNORECASE)
 _CHECKSUM = re.compile("[0-9a-f]{8}", re.IGNORECASE)
 _LAST_BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】](?:-\w+)?$")
 _EDITION = re.compile(
     WORD_START
     + any_of(r"""
-        (?:director'?s|final|ultimate|assembly|redux|international|producer'?s)[\s._]cut
+        open[\s._]matte
+        (?:director['’]?s|final|ultimate|assembly|redux|international|producer'?s)[\s._]cut
         (?:special|collector'?s|ultimate|deluxe|definitive|(?:\d+th[\s._])?anniversary)[\s._]edition
         (?:extended|theatrical|unrated|uncut|remastered|imax|criterion|redux)
     """)
@@ -68,6 +82,10 @@ def is_details(text: str) -> bool:
     return bool(
         _CERTAIN.search(text) or _ONLY_POSSIBLE.fullmatch(text) or _CHECKSUM.fullmatch(text)
     )
+
+
+def ends_in_details(text: str) -> bool:
+    return bool(_CLOSING_DETAILS.search(text))
 
 
 def is_only_details(text: str) -> bool:
@@ -95,7 +113,21 @@ def _is_set_off(word: re.Match[str]) -> bool:
     before = word.string[: word.start()]
     if not word["plain"] or before.endswith("-"):
         return True
-    return word["plain"].isupper() and not before.isupper()
+    return _is_written_as_tag(word)
+
+
+def _is_written_as_tag(word: re.Match[str]) -> bool:
+    """Tell whether a word is in capitals, of which releases leave the i small: "iTALiAN"."""
+    if word[0].lower() in _UNCAPITALIZED_TAGS:
+        return not word.string.lower().startswith("the.")  # "The.Good.German"
+    return word[0].replace("i", "I").isupper() and not word.string[: word.start()].isupper()
+
+
+def without_closing_tags(title: str) -> str:
+    """Return what stands before a release's year without "KOREAN" or "LIMITED", but with "3D"."""
+    while (word := _LAST_POSSIBLE.search(title)) and len(word[0]) > 4 and _is_written_as_tag(word):
+        title = title[: word.start()].rstrip(SEPARATORS)
+    return title
 
 
 def without_tags(text: str) -> str:
@@ -122,5 +154,5 @@ def without_edition(title: str) -> str:
     for found in _EDITION.finditer(title):
         rest = title[: found.start()].rstrip(SEPARATORS + "([")
         if found.end() == len(title.rstrip(")]")) and rest.lower() not in ("", "the", "a"):
-            return rest
+            return without_edition(_LAST_ARTICLE.sub("", rest).rstrip(SEPARATORS + "([") or rest)
     return title

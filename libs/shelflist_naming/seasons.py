@@ -7,8 +7,8 @@ from shelflist_naming.release import WORD_END, WORD_START
 from shelflist_naming.words import SEPARATORS, any_of, squashed, word_set
 
 SEASON_WORD = any_of("""
-    season series seizoen staffel saison temporada stagione s[äa]song s(?:æ|ae)son sesong kausi
-    sezona? sezonul sezóna s[ée]ri[ea] řada [ée]vad hooaeg musim mùa phần сезон сезона σεζόν κύκλος
+    season ssn series seizoen staffel saison temporada stagione s[äa]song s(?:æ|ae)son sesong kausi
+    sezon(?:as?|ul)? sezóna s[ée]ri[ea] řada [ée]vad hooaeg musim mùa phần сезон сезона σεζόν κύκλος
     シーズン 시즌 עונה الموسم ซีซั่น
 """)
 _SPECIALS = word_set("""
@@ -20,7 +20,8 @@ _FORMS = (
     # "2nd Season"
     rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}season{WORD_END}",
     # "Season 2", "Show Staffel 02 (2011)"
-    rf"{WORD_START}{SEASON_WORD}{_GAP}(?P<number>[0-9]{{1,4}})(?![0-9]|[ ._]?[xe][0-9])",
+    rf"{WORD_START}{SEASON_WORD}{_GAP}(?:#|n[°º] ?|\((?=[0-9]{{1,2}}\)))?"
+    r"(?P<number>[0-9]{1,4})(?![0-9]|[ ._]?[xe][0-9])",
     # "S02", "Show.S02.1080p", "S02D1"
     rf"{WORD_START}(?<!['’])s(?P<number>[0-9]{{1,2}}|(?:19|20)[0-9]{{2}})"
     rf"(?:d[0-9])?{WORD_END}(?![ ._]?e[0-9])",
@@ -29,7 +30,7 @@ _FORMS = (
     # "Season Two", "Season IV"
     rf"{WORD_START}{SEASON_WORD}[ ._-]+(?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
     # "The Complete Second Season"
-    rf"{WORD_START}(?P<number>{ORDINALS})[ ._-]+(?:season|series){WORD_END}",
+    rf"{WORD_START}(?P<number>{ORDINALS})[ ._-]+{SEASON_WORD}{WORD_END}",
     # "第2季", "第二季", "2期"
     r"第? ?(?P<number>[0-9]{1,2}|[一二三四五六七八九十]{1,3}) ?[季期]",
 )
@@ -37,14 +38,20 @@ _SEASON_FORMS = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 _PLAIN = re.compile(r"season [0-9]{1,4}", re.IGNORECASE)
 # These mean a season only as a folder inside a show's.
 _FOLDER_ONLY = re.compile(
-    rf"(?:(?:book|volume|vol|livre|temp|t|s){_GAP}(?P<named>[0-9]{{1,2}})(?:$|[ ._-]).*"
+    rf"(?:(?:book|volume|vol|year|livre|temp|t|s){_GAP}(?P<named>[0-9]{{1,2}})(?:$|[ ._-]).*"
     r"|(?P<bare>[0-9]{1,2}|(?:19|20)[0-9]{2}))",
     re.IGNORECASE,
 )
+_SEASONS = rf"(?:{SEASON_WORD}[snы]?|stagioni)"
+_ALL_SEASONS = any_of(r"""
+    (?:the[\s._])?complete[\s._](?:(?:tv[\s._])?series|collection|seasons?(?![\s._]\d\d?\b)|box[\s._]?set)
+    all[\s._]seasons (?:tv[\s._])?mini[\s._-]?series tv[\s._]series int[ée]grale
+""")
 _SPAN = re.compile(
-    rf"{WORD_START}(?:(?:{SEASON_WORD}s?{_GAP}|s)[0-9]{{1,2}}"
+    rf"{WORD_START}(?:(?:{_SEASONS}{_GAP}|s)[0-9]{{1,2}}"
     r"(?:(?:[-+&]| (?:to|&) )(?:s|season )?| - (?:s|season )| - (?=[1-9](?:$| [(\[])))[0-9]{1,2}"
-    rf"|(?:the[ ._])?complete[ ._](?:series|collection|seasons?)|int[ée]grale){WORD_END}",
+    rf"|[0-9]{{1,2}}-[0-9]{{1,2}}[ ._]{_SEASONS}(?!{_GAP}[0-9])"
+    rf"|{_ALL_SEASONS}|complete$){WORD_END}",
     re.IGNORECASE,
 )
 _PACK_WORDS = re.compile(r"[ ._](?:the[ ._])?complete$", re.IGNORECASE)

@@ -10,9 +10,10 @@ _SHELF_WORDS = word_set("""
     movies films filme shorts documentaries documentary animation anime cartoons tv tvshows shows
     series action adventure comedy crime drama fantasy horror mystery romance scifi sciencefiction
     thriller western westerns music flac mp3 lossless soundtracks
+    sitcoms kdrama british foreign netflix hbo bbc disney ended continuing
     books ebooks audiobooks fiction nonfiction comics manga graphicnovels oneshots oneshot
 """)
-_INDEX = re.compile(r"[a-z#]|09|(?:19|20)\d\ds?|\d0s")
+_INDEX = re.compile(r"[a-z#]|09|(?:19|20)\d\d(?:s|(?:19|20)\d\d)?|\d0s")
 
 
 def is_shelf(name: str) -> bool:

@@ -23,12 +23,21 @@ _SEASON_IN_TITLE = re.compile(
     rf"series {release.YEAR}|^[^(]* s[0-9] (?!complete)[a-z]+ \({release.YEAR}\)$", re.IGNORECASE
 )
 _WORD_AFTER_YEAR = re.compile(rf"[ ._]{release.YEAR}[ ._][^\W\d_]{{3}}")
+# "Show 2001-2010", "Show (TV Series 2014– )"
+_YEARS_ON_AIR = re.compile(
+    rf"(?:(?<=[ ._])(?=.{{4}}-{release.YEAR})|\(tv (?:mini.)?series )"
+    rf"({release.YEAR})(?:[-–] ?(?:{release.YEAR})?)?\)?",
+    re.IGNORECASE,
+)
+_SPANISH_CHAPTER = re.compile(r"cap\.[0-9]", re.IGNORECASE)
+_NAME_OF_SPIN_OFF = re.compile(rf"00|{release.YEAR}")  # "Show 00", "Show 2005"
 _NO_SHOW = re.compile(r"season[ ._]?[0-9]+|unsorted|incoming|downloads", re.IGNORECASE)
 _BROADCAST_RIP = re.compile(r"[hps]dtv|dvdrip|xvid|divx", re.IGNORECASE)
 
 
 def read_show(name: str) -> tuple[Title, int | None]:
     """Return the show that a folder is named for, and its season if it is a pack of one."""
+    name = _YEARS_ON_AIR.sub(r"(\1)", name)
     whole = read_title(name)
     untagged = without_id_tags(name)[0]
     before, season = _split_pack(untagged, has_details=bool(whole.rest))
@@ -53,6 +62,15 @@ def _split_pack(name: str, *, has_details: bool) -> tuple[str, int | None]:
     before, season = seasons.split_season(name)
     span = _EPISODE_SPAN.search(before)
     return before[: span.start()] if span else before, season
+
+
+def season_of_subfolder(name: str, show: str) -> int | None:
+    """Return a folder's season, which may follow the show's name: "Show 2", "Show Specials"."""
+    season = seasons.season_of_folder(name)
+    if season is None and (rest := after_name(name, show)):
+        rest = rest.strip(SEPARATORS)
+        return None if _NAME_OF_SPIN_OFF.fullmatch(rest) else seasons.season_of_folder(rest)
+    return season
 
 
 def names_no_show(name: str) -> bool:
@@ -84,7 +102,14 @@ def is_another_show(folder: Folder, group: str) -> bool:
         return False
     has_seasons = any(seasons.season_of_folder(composed(sub.name)) for sub in folder.folders)
     names_itself = title.is_identified or after_name(stem, title.text) is not None
-    return (has_seasons or names_itself) if is_shelf(group) else (has_seasons and names_itself)
+    if is_shelf(group):
+        return has_seasons or names_itself
+    is_pack = pack is not None or lettered_marker(name)
+    marker = None if is_pack else lettered_marker(stem)
+    counts_seasons = marker is not None and read_title(
+        marker.before.rstrip(SEPARATORS)
+    ).is_spelled_as(title)
+    return names_itself and (has_seasons or counts_seasons)
 
 
 def unpack_numbers(
@@ -98,6 +123,8 @@ def unpack_numbers(
         _is_packed(marker, stem, season) if marker and marker.episodes else None
         for marker, stem in zip(markers, stems, strict=True)
     ]
+    if False in verdicts and season is None and _restart_each_hundred(markers):
+        verdicts = [None if verdict is None else True for verdict in verdicts]
     if False in verdicts or True not in verdicts:
         return markers
     return [
@@ -106,10 +133,18 @@ def unpack_numbers(
     ]
 
 
+def _restart_each_hundred(markers: list[Marker | None]) -> bool:
+    """Tell 101, 102, 201, 202 from a run of absolute numbers."""
+    numbers = {marker.episodes[0] for marker in markers if marker and marker.episodes}
+    firsts = {number - number % 100 + 1 for number in numbers}
+    is_short = all(number > 100 and 0 < number % 100 <= 30 for number in numbers)
+    return is_short and len(firsts) > 1 and firsts < numbers
+
+
 def _is_packed(marker: Marker, stem: str, folder_season: int | None) -> bool | None:
     """Return None for a name that says nothing either way."""
     hundreds, episode = divmod(marker.episodes[0], 100)
-    if "cap." in stem.lower():  # Spanish releases always pack the two.
+    if _SPANISH_CHAPTER.search(stem):  # Spanish releases always pack the two.
         return bool(hundreds) or None
     if marker.season is not None:
         return None

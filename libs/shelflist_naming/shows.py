@@ -3,7 +3,7 @@
 from shelflist_naming import art, extras, seasons
 from shelflist_naming.episode_items import episode_items, season_item, show_item
 from shelflist_naming.episode_numbers import SPECIAL
-from shelflist_naming.episode_titles import title_and_part
+from shelflist_naming.episode_titles import split_episodes, title_and_part
 from shelflist_naming.episodes import find_marker, marker_of_folder, role_as_extra
 from shelflist_naming.files import File, files_of, holds
 from shelflist_naming.layout import Layout
@@ -14,6 +14,7 @@ from shelflist_naming.show_folders import (
     may_group_shows,
     names_no_show,
     read_show,
+    season_of_subfolder,
     unpack_numbers,
 )
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
@@ -87,18 +88,20 @@ class _Folder:
         markers = [find_marker(file.stem, self._show_title) for file in episodes]
         if len(markers) == 1 and (markers[0] is None or markers[0].season is None):
             # An episode in a folder of its own may have a scrambled name.
-            markers = [marker_of_folder(composed(self._folder.name)) or markers[0]]
+            name = composed(self._folder.name)
+            markers = [marker_of_folder(name, self._show_title) or markers[0]]
         markers = unpack_numbers(markers, [file.stem for file in episodes], self._season)
+        split = split_episodes(markers)
         for file, marker in zip(episodes, markers, strict=True):
-            self._place_episode(file, marker)
+            self._place_episode(file, marker, is_split=marker in split)
 
-    def _place_episode(self, file: File, marker: Marker | None) -> None:
+    def _place_episode(self, file: File, marker: Marker | None, *, is_split: bool) -> None:
         show = self._show or show_item(self._layout, _show_of_loose_file(file.stem, marker))
         number = self._season_of(marker) if marker else self._season
         season = self._own_season
         if season is None or number != self._season:
             season = season_item(self._layout, show, number)
-        title, part = title_and_part(marker) if marker else ("", None)
+        title, part = title_and_part(marker, is_split=is_split) if marker else ("", None)
         first, *further = episode_items(self._layout, season, marker, title, file)
         placement = Placement(
             path=file.path,
@@ -155,12 +158,13 @@ class _Folder:
 
     def _place_subfolder(self, child: Folder, prefix: str, show: Item) -> None:
         name = composed(child.name)
-        season = seasons.season_of_folder(name)
+        season = season_of_subfolder(name, self._show_title)
         if season is None:
-            role, owner = extras.role_of_folder(name), self._neighbours.owner
+            role = extras.role_of_inner_folder(name, self._show_title)
+            owner = self._neighbours.owner
         else:
             role, owner = (
-                extras.role_of_seasons_folder(name),
+                extras.role_of_seasons_folder(name, self._show_title),
                 season_item(self._layout, show, season),
             )
         if role:

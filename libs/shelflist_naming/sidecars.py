@@ -163,8 +163,8 @@ class Neighbours:
         else:
             media = within or self._recognize(file.stem) or self._only_media_of_title()
             rule, tags = "found with its media", subtitles.read_closing_tags(file.stem)
-            if not tags.language and (found := _LANGUAGE_FOLDER.search(file.path)):
-                tags = subtitles.with_language_of_folder(tags, found[1])
+        if not tags.language and (found := _LANGUAGE_FOLDER.search(file.path)):
+            tags = subtitles.with_language_of_folder(tags, found[1])
         return Placement(
             path=file.path,
             kind=file.kind,

@@ -14,8 +14,12 @@ _NEUTRAL = word_set("default full sub subs subtitle subtitles commentary signs s
 _FIELD = re.compile(r"[^.\[\]]+")
 # "Title - English", "Title (English SDH)" and "Title_eng", but not "Let It Be" or "x264-SPA".
 _CLOSING_WORDS = re.compile(
-    r"(?: - [^-]+|\([^()]+\)|(?:[ _-](?:[a-z]{3}|forced))+|[_-][a-z]{2}|_[A-Z][a-z]{3,})$"
+    r"(?: - [^-]+|\([^()]+\)|(?:[ _-](?:[a-z]{3}|forced))+|[_-][a-z]{2}|_[A-Z][a-z]{3,}"
+    r"|(?<=[0-9])[ -][A-Z][a-z]{3,})$"
 )
+_JOINED_REGION = re.compile(r"(?<=\.[a-z]{2})(?=[A-Z]{2}$)")  # "enUS"
+_NOT_FORCED = re.compile(r"no[nt]?[-_ ]?forced", re.IGNORECASE)
+_SITE_SIGNATURE = re.compile(r"(?:\.c)?(?:\.(?:orig|updated))?\.addic7ed\.com$", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -27,6 +31,7 @@ class Tags(msgspec.Struct, frozen=True, gc=False):
 
 def read_tags(text: str) -> Tags:
     """Read what a name adds to its video's name, such as ".en.forced"."""
+    text = _JOINED_REGION.sub("-", _NOT_FORCED.sub("", text))
     words = [word for field in _FIELD.findall(text) for word in _words(field)]
     tags = _tags_of(words)
     others = [word for word in words if not _is_flag(word)]
@@ -39,7 +44,7 @@ def read_tags(text: str) -> Tags:
 
 def read_closing_tags(stem: str) -> Tags:
     """Read a name that is not its video's. Only its end counts: a title may hold "It" or "No"."""
-    *fields, last = _FIELD.findall(stem) or [""]
+    *fields, last = _FIELD.findall(_SITE_SIGNATURE.sub("", stem)) or [""]
     if not _holds_only_tags(last, is_whole_name=not fields):
         closing = _CLOSING_WORDS.search(last)
         is_tagged = closing and _holds_only_tags(closing[0], is_whole_name=False)

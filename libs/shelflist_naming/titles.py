@@ -1,34 +1,48 @@
 """The title, year, provider ids and edition in the name of a movie or a show."""
 
 import re
+from urllib.parse import unquote
 
 import msgspec
 
 from shelflist_events.items import Description
 from shelflist_naming import release
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.words import SEPARATORS, shown, spaced, squashed
+from shelflist_naming.words import SEPARATORS, shown, spaced, squashed, unaccented
 
+_PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
+_PROVIDER = rf"(?P<provider>{'|'.join(_PROVIDERS_BY_RANK)})(?:[-_]?id)?"
 _ID_TAG = re.compile(
-    r"[\[{(](?:(?P<provider>tmdb|imdb|tvdb|tvmaze|anidb|anilist)(?:[-_]?id)?[-=: ] ?)?"
+    rf"[\[{{(](?:{_PROVIDER}[-=: ] ?)?"
     r"(?P<id>(?(provider)(?:tt)?|tt)[0-9]{1,10})?[\]})]",
     re.IGNORECASE,
 )
-_PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
+_BARE_ID = re.compile(
+    rf"(?:[ ._,-]+|^|(?<=[\[{{(]))(?:{_PROVIDER}[-=])?"
+    rf"(?P<id>(?(provider)(?:tt)?[0-9]{{1,10}}|tt[0-9]{{7,9}})){WORD_END}",
+    re.IGNORECASE,
+)
+_ID_HINT = re.compile("db|tt[0-9]|tvmaze|anilist")
 _EDITION_TAG = re.compile(r"[\[{]edition[-=]([^\]}]+)[\]}]", re.IGNORECASE)
-_SITE = re.compile(r"www\.[\w-]+\.[a-z]{2,8}[ _.]*-[ _.]*", re.IGNORECASE)
+_SITE = re.compile(
+    r"www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}[ _.]*-[ _.]*|[({](?:www\.)?[\w-]+\.[a-z]{2,4}[)}][ ._-]*",
+    re.IGNORECASE,
+)
 _GROUP = re.compile(r"[\[【](?![0-9]{1,3}\])[^\]】]*[\]】][ ._-]*")
+_OPENING_BRACKETS = re.compile(r"^[\[【]([^\]】]*[^\W\d_][^\]】]*)[\]】](?=[\[【])")
+_COPY = re.compile(r" - (?:copy|kopie|copie)(?: \(?[0-9]+\)?)?$", re.IGNORECASE)
+_SLUG = re.compile(r"[^\W_]+(?:-[^\W_]+){2,}")
 _LETTER = re.compile(r"[^\W\d_]")
 _BRACKETED_YEAR = re.compile(
     # Also "(2005-2013)", "(1999, Director)", "(Director, 1999)" and "(2019 1080p)".
-    rf"[(\[{{（](?:[^()\[\],]{{1,60}},? )?(?P<year>{YEAR})(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
+    rf"[(\[{{（](?:[^()\[\],]{{1,60}},? )?(?P<year>{YEAR})[гГ年년]?"
+    rf"(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
 )
-_YEAR_AND_DASH = re.compile(rf"(?P<year>{YEAR}) - (?=[^\W\d])")
+_YEAR_AND_DASH = re.compile(rf"(?P<year>{YEAR})(?: -|\.) (?=[^\W\d]|[1-9][0-9]{{0,2}}(?:$| \w))")
 _SET_OFF_ENDING = re.compile(r" - |\)$")
-_BARE_IMDB_ID = re.compile(rf"[ ._-]+(tt[0-9]{{7,9}}){WORD_END}", re.IGNORECASE)
 _BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}{WORD_END}")
 _LEADS_TO_A_DATE = re.compile(r"[ ._](?:of|in|since|year|anno)[ ._]$", re.IGNORECASE)
-_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._-]*)(?<![0-9][piPI]) \((?P<year>{YEAR})\)")
+_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._%0-9-]*) \((?P<year>{YEAR})\)")
 
 
 class Title(msgspec.Struct, frozen=True, gc=False):
@@ -43,7 +57,7 @@ class Title(msgspec.Struct, frozen=True, gc=False):
         return bool(self.year or self.provider_ids)
 
     def is_spelled_as(self, other: "Title") -> bool:
-        return self.text == other.text or squashed(self.text) == squashed(other.text)
+        return self.text == other.text or unaccented(self.text) == unaccented(other.text)
 
     @property
     def key(self) -> str:
@@ -61,25 +75,39 @@ class Title(msgspec.Struct, frozen=True, gc=False):
 
 def read_title(name: str) -> Title:
     """Read a folder's name or a file's stem."""
-    if plain := _PLAIN.fullmatch(name):
+    if (plain := _PLAIN.fullmatch(name)) and "Rip" not in name:
         return Title(plain["title"], int(plain["year"]))
-    text, provider_ids = without_id_tags(name)
+    text, provider_ids = without_id_tags(unquote(name) if "%20" in name else name)
     edition = _EDITION_TAG.search(text)
-    text = without_group(_EDITION_TAG.sub("", text).strip())
+    signed = _COPY.sub("", _EDITION_TAG.sub("", text).strip())
+    text = without_group(signed)
+    if text != signed:  # "[Group][Title][1080p]"
+        text = _OPENING_BRACKETS.sub(r"\1 ", text)
     title, year, rest = _at_bracketed_year(text) or _at_bare_year(text) or _at_details(text)
-    title = spaced(title.strip().rstrip(" _-–—,")).strip() or text or name
+    title = _as_words(title.strip().rstrip(" _-–—,"), text).strip() or text or name
     return Title(title, year, provider_ids, edition[1] if edition else None, rest)
 
 
+def _as_words(title: str, name: str) -> str:
+    """Return a title with spaces for whatever separates the words of the name that it starts."""
+    after = name[len(title) :]
+    if after.startswith("-") and _SLUG.fullmatch(title):
+        return title.replace("-", " ")
+    is_dotted = after.startswith(".") and " " not in after and ". " not in title
+    return spaced(title.replace(" ", ".") if is_dotted and "." in title else title)
+
+
 def without_id_tags(name: str) -> tuple[str, dict[str, str]]:
+    tags = list(_ID_TAG.finditer(name))
+    name = _ID_TAG.sub("", name)
+    if _ID_HINT.search(name.lower()):
+        tags = [*_BARE_ID.finditer(name), *tags]
+        name = _BARE_ID.sub("", name).lstrip(" -")
     provider_ids = {}
-    for tag in _ID_TAG.finditer(name):
+    for tag in tags:
         provider, number = (tag["provider"] or "imdb").lower(), (tag["id"] or "").lower()
         if number.strip("t0") and number.startswith("tt") == (provider == "imdb"):
             provider_ids[provider] = number
-    name = _ID_TAG.sub("", name)
-    if bare := _BARE_IMDB_ID.search(name):
-        return name.replace(bare[0], ""), {"imdb": bare[1].lower()} | provider_ids
     return name, provider_ids
 
 
@@ -104,7 +132,7 @@ def _at_bracketed_year(text: str) -> tuple[str, int, str] | None:
         if title.endswith(".") and " " not in title:
             title = title[:-1]
         title = release.without_tags(title.rstrip(" _-"))
-        if release.details_start(title, max(1, *map(title.rfind, " ._"))):
+        if release.ends_in_details(title):
             title = release.without_details(title)
         title = release.without_edition(title) if _SET_OFF_ENDING.search(title) else title
         return title, int(found["year"]), text[found.end() :] + text[len(title) : found.start()]
@@ -136,7 +164,7 @@ def _at_bare_year(text: str) -> tuple[str, int, str] | None:
         return None
     title = title.rstrip(SEPARATORS + "([")
     title = release.without_tags(title) if before else release.without_details(title)
-    plain = release.without_edition(title)
+    plain = release.without_closing_tags(release.without_edition(title))
     return plain, int(found[0]), title[len(plain) :] + rest
 
 

@@ -10,8 +10,8 @@ from shelflist_naming.words import squashed
 
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
-    r"(?:(?P<disc>[0-9]{1,2})[-.](?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])|(?<=-)[1-9] ))?"
-    r"(?P<number>[0-9]{1,3})(?P<gap>$| ?[-–.)_~]+ ?| )",
+    r"(?:(?P<disc>[0-9]{1,2})(?:[-.]|_(?=0))(?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])|(?<=-)[1-9] ))?"
+    r"(?P<number>[0-9]{1,3})(?: of [0-9]+(?= - |$))?(?P<gap>$| ?[-–.)_~]+ ?| )",
     # "[01] Title", "(01) Title", "#1 Title"
     r"(?:[(\[](?=[0-9]{1,3}[)\]])|#(?=0))(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
     # "CD2 - 05 - Title", "Disc 2 Track 5", "d2t05", "Track 05"
@@ -36,6 +36,11 @@ _WIDE_NUMBER = re.compile(r"^(\d{1,3})[\s．.]+")
 _JOINS_ARTISTS = re.compile(
     r",| (?:&|and|with|x|vs\.?|feat\.?|ft\.?|featuring|\(feat\.?) ", re.IGNORECASE
 )
+# A bit rate, or the id of a video: eleven characters that mix cases as no word does.
+_DOWNLOAD_TAG = re.compile(
+    r"(?<=\S) (?:[(\[][0-9]{3} ?[kK]bps[)\]]|\[(?=[^\]]*[a-z0-9][A-Z])[\w-]{11}\])$"
+)
+_PADDED_NUMBER = re.compile(r"(?P<name>[^-–]+) (?=[0-9]{2} [^\W\d])")
 _DASH = re.compile(" [-–] ")
 _SCENE_TRACK = re.compile(
     r"(?P<number>[0-9]{2,3})[-_.](?P<artist>[^ -]+?)(?:_-_|--?)(?P<title>[^ ]+)"
@@ -92,6 +97,9 @@ def _read_track(stem: str, album: _Album) -> TrackName:
     if not stem[:1].isascii() and stem[0].isdecimal():  # Full-width digits
         stem = _WIDE_NUMBER.sub(lambda found: f"{int(found[1]):02} - ", stem)
     text = stem if " " in stem else _with_spaces(stem, album)
+    text = _DOWNLOAD_TAG.sub("", text) if text.endswith(("]", ")")) else text
+    if (found := _PADDED_NUMBER.match(text)) and album.is_named(found["name"]):
+        text = text[found.end() :]
     text = _DISC_FIELD.sub(r"\1-", text) if " - " in text[1:9] else text
     fields = _DASH.split(text)
     start = _numbered_field(fields, album)

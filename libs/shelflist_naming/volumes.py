@@ -13,7 +13,7 @@ _NUMBER = r"(?P<number>[0-9]{1,4}(?:\.[0-9]{1,2}(?![0-9]))?)(?![0-9])"
 _NOT_A_YEAR = rf"(?!{YEAR}(?![0-9]))"
 _VOLUME_WORD = any_of("volumen? vol tome tomo band bd deel book livre том tom cilt tập เล่ม")
 _ISSUE_WORD = any_of(
-    "issue chapter chapitre cap[ií]tulo kapitel chap ch episode ep prog nr no n° глава"
+    "issue chapter chapitre cap[ií]tulo kapitel chap ch episode ep prog nr no n[°º] n(?=\\.) глава"
 )
 _GAP = r"[ ._-]{0,2}"
 _VOLUME_FORMS = (
@@ -26,7 +26,7 @@ _ISSUE_FORMS = (
     rf"(?:#|{WORD_START}(?:{_ISSUE_WORD}{_GAP}|c(?!2c))){_NUMBER}",
     r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[話话화回]",
     # The first number of a name, or the one before a subtitle
-    rf"^{_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?=$| - |\. |(?<=0[0-9]) )",
+    rf"^{_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?=$| - |\. | of [0-9]|(?<=0[0-9]) )",
     rf" {_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}})?(?= - \D| of [0-9]|[-–][0-9]+$)",
     rf"(?<![0-9.]){_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}}|\.[a-z]{{1,3}})?$",
     rf"{WORD_START}(?=0){_NUMBER}{WORD_END}",

@@ -12,6 +12,7 @@ SEPARATORS = " ._-–—"
 _LONGEST_KEY_PART = 200
 # "+" and "#" are left out: C, C++ and C# are three subjects.
 _PUNCTUATION = re.compile(r"""[\s!"'()*,\-./:;<>?\[\\\]^_`{|}~·\u2010-\u2027\u3001\u3002꞉]+""")
+_LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _WORD = re.compile(r"[^\W_]+|&")
 _INITIALS_OR_SEPARATOR = re.compile(
     r"(?P<kept>(?<![^\W_])(?:(?:[^\W\d_]\.){2,}[^\W\d_](?![^\W_])|\d\.\d(?![^\W_])))|[._]"
@@ -56,6 +57,12 @@ def squashed(text: str) -> str:
     return _PUNCTUATION.sub("", key).replace("&", "and") or key
 
 
+def unaccented(text: str) -> str:
+    """Return `squashed` text without the accents on Latin letters, which release names drop too."""
+    key = squashed(text)
+    return key if key.isascii() else _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", key))
+
+
 def spaced(text: str) -> str:
     """Return text with spaces for the dots or underscores that stand in for them."""
     if " " in text:
@@ -64,7 +71,7 @@ def spaced(text: str) -> str:
         return text.replace("_", " ")
     if text.count("+") > 1 and "++" not in text:  # As a browser saves a download.
         return text.replace("+", " ").strip()
-    if "." not in text or text.replace(".", "").isdigit():
+    if "." not in text or not any(map(str.isalpha, text)):
         return text
     words = text.lstrip(".")
     if all(len(word) <= 1 for word in words.split(".")):
@@ -73,13 +80,20 @@ def spaced(text: str) -> str:
     return dots + _INITIALS_OR_SEPARATOR.sub(lambda found: found["kept"] or " ", words)
 
 
+def spaced_if_joined(name: str) -> str:
+    """Return a name with spaces if it has none. One dot is its own, as in "Vol.2"."""
+    if " " in name:
+        return name
+    return name.replace("_", " ") if name.count(".") < 2 or "_" in name else spaced(name)
+
+
 def after_name(text: str, name: str) -> str | None:
     """Return what follows a name at the start of text, however either is punctuated."""
     if name[-1:].isalnum() and text.startswith(name) and not text[len(name) :][:1].isalnum():
         return text[len(name) :]
-    wanted, seen = "".join(map(squashed, _WORD.findall(name))), ""
+    wanted, seen = "".join(map(unaccented, _WORD.findall(name))), ""
     for word in _WORD.finditer(text):
-        seen += squashed(word[0])
+        seen += unaccented(word[0])
         if seen == wanted:
             return text[word.end() :]
         if not wanted.startswith(seen):

@@ -1,4 +1,4 @@
-"""Read the tables in cases/: invented, model-labelled names with what each must become.
+"""Read the tables in cases/: model-labelled names with what each must become.
 
 A blank line starts a new volume. A row is `path => field=value; field=value`, with the fields of
 `trees.rows`. `-` is unset, and rows with the same `item` label, and only those, share an item.

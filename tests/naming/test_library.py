@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import pytest
+
 from shelflist_events.items import person_key
 from shelflist_naming.library import serves_loose_files
 from tests.naming.trees import rows
@@ -46,3 +48,23 @@ def test_a_folder_of_fifty_thousand_files_is_placed():
 def test_a_suffix_that_its_folder_shares_is_part_of_the_title():
     (row,) = rows("movies", ["Each-other/Each-other.mkv"]).values()
     assert (row["role"], row["title"]) == ("feature", "Each-other")
+
+
+@pytest.mark.parametrize(
+    ("stem", "title"),
+    [
+        ("Moth.KOREAN.2003.1080p.BluRay", "Moth"),
+        ("Il.Molo.iTALiAN.1966.DVDRip", "Il Molo"),
+        ("Moth.R5.LiNE.XviD", "Moth"),
+        ("Moth.REAL.PROPER.720p", "Moth"),
+        ("Moth.WEB-GRP", "Moth"),
+        ("Moth DVD", "Moth"),
+        ("Moth DVDRip French (2001)", "Moth"),
+        ("The.Harbour.Limited.2007.720p", "The Harbour Limited"),
+        ("Hold.the.Line.720p", "Hold the Line"),
+        ("THE.LAST.LINE.1998.1080p", "THE LAST LINE"),
+    ],
+)
+def test_capitals_tell_a_release_tag_from_a_word_of_the_title(stem, title):
+    (row,) = rows("movies", [f"{stem}.mkv"]).values()
+    assert row["title"] == title
