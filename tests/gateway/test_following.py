@@ -101,3 +101,17 @@ async def test_a_socket_needs_a_token_or_a_cookie_with_its_csrf_token(gateway, s
         with pytest.raises(ConnectionClosed, match="4403"):
             async with open_socket(gateway, sent, headers):
                 pass
+
+
+async def test_a_refused_subscription_is_told_why(gateway):
+    async with open_socket(gateway, {"Authorization": f"Bearer {gateway.secret}"}) as socket:
+        for query, code, cause in [
+            ("subscription {", "BAD_REQUEST", "Syntax"),
+            ("subscription { __typename }" + " " * 100_000, "LIMIT_EXCEEDED", "characters"),
+        ]:
+            await socket.send(type="subscribe", id=code, payload={"query": query})
+            message = await socket.receive()
+            assert message["type"] == "error"
+            (error,) = message["payload"]
+            assert (error["extensions"]["code"], cause in error["message"]) == (code, True)
+    assert "WebSocket" in await gateway.admin.refusal("subscription { scanProgress { name } }")
