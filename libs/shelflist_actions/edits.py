@@ -8,6 +8,7 @@ from uuid import UUID
 import msgspec
 
 from shelflist_actions.items import get_item
+from shelflist_actions.options import checked_language
 from shelflist_catalog.subjects import pictures_of
 from shelflist_events.edits import ArtworkChosen, ItemEdited
 from shelflist_events.items import (
@@ -87,10 +88,19 @@ def _describe(values: Mapping[str, Any]) -> Description:
     for name, (low, high) in _RANGES.items():
         if name in values and not low <= getattr(description, name) <= high:
             raise UsageError(f"{name} must be between {low} and {high:.0f}.")
-    if description.date:
-        try:
-            day = datetime.date.fromisoformat(description.date)
-        except ValueError as error:
-            raise UsageError(f"{description.date!r} is not a date. Write YYYY-MM-DD.") from error
-        return msgspec.structs.replace(description, date=day.isoformat())
-    return description
+    if not all(0 <= it.value <= 10 and (it.votes or 0) >= 0 for it in description.ratings):
+        raise UsageError("A rating must be between 0 and 10, and its votes cannot be negative.")
+    if not all(credit.name for credit in description.credits):
+        raise UsageError("A credit has no name. Give it one, or leave it out.")
+    return msgspec.structs.replace(
+        description,
+        date=description.date and _day(description.date),
+        language=description.language and checked_language("language", description.language),
+    )
+
+
+def _day(text: str) -> str:
+    try:
+        return datetime.date.fromisoformat(text).isoformat()
+    except ValueError as error:
+        raise UsageError(f"{text!r} is not a date. Write YYYY-MM-DD.") from error

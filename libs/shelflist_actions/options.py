@@ -14,7 +14,9 @@ def checked_options(given: LibraryOptions) -> LibraryOptions:
     return msgspec.structs.replace(
         LibraryOptions(**fields),
         schedule=_schedule(given.schedule.strip()),
-        subtitle_languages=tuple(map(_language, given.subtitle_languages)),
+        subtitle_languages=tuple(
+            checked_language("subtitle_languages", it) for it in given.subtitle_languages
+        ),
     )
 
 
@@ -29,9 +31,9 @@ def _schedule(text: str) -> str:
     return text
 
 
-def _language(text: str) -> str:
+def checked_language(field: str, text: str) -> str:
     from shelflist_naming.languages import language_tag  # Most commands need no language data.
 
     if not (tag := language_tag(text)):
-        raise UsageError(f"subtitle_languages holds {text!r}. Write codes such as en, nl or pt-BR.")
+        raise UsageError(f"{field} holds {text!r}. Write codes such as en, nl or pt-BR.")
     return tag

@@ -118,3 +118,17 @@ async def test_scans_are_cancelled_and_analysis_is_paused(gateway, shelflist, tm
     assert await gateway.admin.query(
         "query($ids: [ID!]!) { runs(ids: $ids) { report { cancelled } } }", ids=runs
     ) == {"runs": [{"report": {"cancelled": True}}]}
+
+
+async def test_an_edit_keeps_to_what_the_schema_promises(gateway, shelflist, tmp_path):
+    await shelflist.scan(movies=lay_out(tmp_path / "Movies", ["Gale (2001).mkv"]))
+    admin, movie = gateway.admin, await find(gateway.admin, "Gale")
+    edit = "mutation($id: ID!, $to: ItemEdits) { editItem(id: $id, values: $to) { language } }"
+    for values, cause in [
+        ({"language": "no such tongue"}, "Write codes"),
+        ({"ratings": [{"source": "me", "value": 77}]}, "between 0 and 10"),
+        ({"credits": [{"name": " ", "part": "ACTOR"}]}, "no name"),
+    ]:
+        assert cause in await admin.refusal(edit, id=movie, to=values)
+    edited = await admin.query(edit, id=movie, to={"language": "English"})
+    assert edited == {"editItem": {"language": "en"}}
