@@ -68,6 +68,12 @@ async def read_providers(catalog: Queries) -> list[ProviderStatus]:
     ]
 
 
+async def is_in_use(catalog: Queries, source: str) -> bool:
+    """Tell whether a provider is on, or has answered before."""
+    jobs = set(PROVIDERS[source].jobs)
+    return await catalog.value(bool, SQL["is_in_use"], source=source, jobs=jobs)
+
+
 async def read_choices(
     catalog: Queries,
     *,

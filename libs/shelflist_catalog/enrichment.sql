@@ -36,3 +36,12 @@ SELECT to_json(planned_by IS NOT NULL AND NOT EXISTS (
       AND job = ANY(%(jobs)s::text[]) AND blocked IS NULL
 ))
 FROM progress;
+
+-- name: is_in_use
+SELECT to_json(
+    EXISTS (SELECT FROM provider_jobs WHERE is_on AND job = ANY(%(jobs)s::text[]))
+    OR starts_with(
+        (SELECT coalesce(min(record), '') FROM answers WHERE record > %(source)s::text),
+        %(source)s::text
+    )
+);

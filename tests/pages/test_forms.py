@@ -164,6 +164,7 @@ async def test_a_providers_candidate_is_chosen_and_the_provider_credited(
     gateway, shelflist, tmp_path
 ):
     with StandIns() as outside:
+        assert "not endorsed" not in (await gateway.admin.get("/")).text
         outside.tmdb.add_movie(1, "Gale", 2001)
         outside.tmdb.add_movie(2, "Gale", 2001)
         shelflist.configure(**outside.settings)
@@ -173,6 +174,7 @@ async def test_a_providers_candidate_is_chosen_and_the_provider_credited(
         visitor = await Visitor.signed_in(gateway)
         await visitor.open("/review")
         assert visitor.document.xpath("//button[@name='ids']/@value") == ["tmdb=1", "tmdb=2"]
+        assert "not endorsed" in visitor.texts("//footer")[0]
         await visitor.press("Choose")
         await shelflist.scan("enriched")
         await shelflist.stop("enricher")
@@ -181,6 +183,11 @@ async def test_a_providers_candidate_is_chosen_and_the_provider_credited(
     assert visitor.texts("//tr[th='Plot']/td") == ["What happens in Gale (1).", "TMDB"]
     assert "not endorsed" in visitor.text
     assert visitor.document.xpath("//a[.='TMDB']/@href") == ["https://www.themoviedb.org/movie/1"]
+
+    shelflist.configure(tmdb_key="")
+    await offer_providers(shelflist.context)
+    for address in ("/", "/search?q=gale"):
+        assert "not endorsed" in (await gateway.admin.get(address)).text
 
 
 async def test_parked_work_is_listed_and_tried_again(gateway, shelflist, tmp_path):

@@ -15,9 +15,11 @@ from litestar.exceptions import NotFoundException
 from litestar.params import SkipValidation
 
 from shelflist_catalog.browsing import Browser
+from shelflist_catalog.enrichment import is_in_use
 from shelflist_catalog.items import Detail, Item, read_items
 from shelflist_catalog.libraries import Library, read_libraries
 from shelflist_catalog.tokens import Token
+from shelflist_events.enrichment import PROVIDERS, Provider
 from shelflist_events.items import LibraryType
 from shelflist_gateway.files.urls import FileUrls
 from shelflist_gateway.pages.rendering import Html, render
@@ -39,6 +41,7 @@ class Visit:
     libraries: list[Library]
     urls: FileUrls
     csrf: str
+    credited: Provider | None  # TMDB wants its notice wherever its data may show.
 
     @classmethod
     async def begin(
@@ -49,7 +52,8 @@ class Visit:
         seen.sort(key=lambda library: get_args(LibraryType).index(library.type))
         urls = FileUrls(request.app.state.signer, token.id, time.time())
         csrf = request.app.state.access.csrf_token(token)
-        return cls(context, browser, request, token, seen, urls, csrf)
+        credited = PROVIDERS["tmdb"] if await is_in_use(context.catalog, "tmdb") else None
+        return cls(context, browser, request, token, seen, urls, csrf, credited)
 
     def page(self, template: str, /, **values: object) -> Html:
         return render(template, visit=self, **values)
