@@ -147,6 +147,7 @@ async def test_what_is_too_large_or_wrong_is_refused_clearly(
             "/graphql", content=body, headers={"Content-Type": "application/json"}
         )
         assert reply.status_code == status, (body[:9], reply.text)
+    assert "1000000 bytes" in (await admin.post("/graphql", json=" " * 1_000_000)).text
 
 
 async def test_a_fault_in_the_code_is_not_shown_to_the_client(gateway, monkeypatch):

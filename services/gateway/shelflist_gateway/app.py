@@ -8,6 +8,7 @@ from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAILABLE
 from litestar.types import Scope
 
@@ -41,7 +42,7 @@ def make_app(context: Context, signer: Signer) -> Litestar:
         },
         state=State({"access": access, "signer": signer}),
         cors_config=_cors(foreign_origins(context.settings)),
-        exception_handlers={ShelflistError: _explain},
+        exception_handlers={ShelflistError: _explain, RequestEntityTooLarge: _name_limit},
         after_exception=[_log_surprise],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
@@ -64,6 +65,12 @@ def _cors(origins: list[str]) -> CORSConfig | None:
 def _explain(_request: Request[Any, Any, Any], error: ShelflistError) -> Response[object]:
     status = HTTP_400_BAD_REQUEST if isinstance(error, UsageError) else HTTP_503_SERVICE_UNAVAILABLE
     return Response({"status_code": status, "detail": str(error)}, status_code=status)
+
+
+def _name_limit(request: Request[Any, Any, Any], error: HTTPException) -> Response[object]:
+    most, status = request.route_handler.resolve_request_max_body_size(), error.status_code
+    detail = f"A request's body may have {most} bytes. Send less at a time."
+    return Response({"status_code": status, "detail": detail}, status_code=status)
 
 
 async def _log_surprise(error: Exception, scope: Scope) -> None:
