@@ -1,4 +1,4 @@
-"""`shelflist doctor`: whether this machine has what Shelflist needs, and how to get the rest."""
+"""Check that this machine has what Shelflist needs, and say how to get the rest."""
 
 import argparse
 import os
