@@ -104,6 +104,7 @@ async def test_parked_work_is_listed_and_retried(gateway, shelflist, tmp_path):
 
     assert await eventually(parked) == [{"subject": "Gale (2001).mkv", "job": "probe"}]
     await shelflist.stop("analyzer")
+    assert "Say which" in await gateway.admin.refusal("mutation { dismissParkedWork }")
     assert await gateway.admin.query("mutation { retryParkedWork }") == {"retryParkedWork": 1}
     assert await parked() == []
 

@@ -142,6 +142,8 @@ class Mutation(Corrections):
         subject_ids: list[strawberry.ID] | None = None,
     ) -> int:
         """Give parked tasks up until their input changes, and return how many there were."""
+        if library_id is None and job is None and subject_ids is None:
+            raise UsageError("Say which tasks to give up: by libraryId, job or subjectIds.")
         return await dismiss_parked(info.context.context, _selection(library_id, job, subject_ids))
 
 
