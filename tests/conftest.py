@@ -58,14 +58,18 @@ def postgres_server(tmp_path_factory):
 @pytest.fixture
 def new_database(postgres_server):
     """Return a function that makes an empty database and gives its address."""
+    names = []
 
     def create():
-        name = f"test_{uuid4().hex}"
+        names.append(f"test_{uuid4().hex}")
         with psycopg.connect(postgres_server.url, autocommit=True) as admin:
-            admin.execute(f"CREATE DATABASE {name}")
-        return make_conninfo(postgres_server.url, dbname=name)
+            admin.execute(f"CREATE DATABASE {names[-1]} STRATEGY file_copy")
+        return make_conninfo(postgres_server.url, dbname=names[-1])
 
-    return create
+    yield create
+    with psycopg.connect(postgres_server.url, autocommit=True) as admin:
+        for name in names:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

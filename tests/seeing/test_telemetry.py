@@ -116,8 +116,8 @@ async def test_one_trace_leads_from_a_request_to_a_blurhash(nats_server, new_dat
 def test_without_an_endpoint_logs_have_trace_ids_and_the_sdk_stays_unloaded():
     program = """
 import sys, structlog
-from shelflist_runtime import host, telemetry
-telemetry.configure_logs("info")
+from shelflist_runtime import host, logs, telemetry
+logs.configure_logs("info")
 telemetry.configure_traces("scanner", "main")
 for _ in range(2):
     with telemetry.tracer.start_as_current_span("outer"):
