@@ -69,7 +69,6 @@ class Job(msgspec.Struct, Generic[Spec], frozen=True, kw_only=True, eq=False):
     tasks_per_order: int = 100
     open_orders: int = 3  # Per library and scope. Few, so that new work never queues behind old.
     runs_last: bool = False  # Waits for the node's other analysis.
-    timed: bool = False  # Its gaps also open as time passes, so every walk asks again.
 
 
 class WorkParked(Fact, frozen=True, kw_only=True, tag="work_parked.v1"):

@@ -8,7 +8,7 @@ CREATE TABLE progress (
     answer_position bigint NOT NULL DEFAULT 0,
     revision bigint NOT NULL DEFAULT 0,  -- Counts commits.
     log_bytes bigint NOT NULL DEFAULT 0,
-    log_time timestamptz NOT NULL DEFAULT 'epoch',  -- The only clock that gap queries may read.
+    log_time timestamptz NOT NULL DEFAULT 'epoch',  -- Of the newest fact.
     planned_by text                  -- The jobs' version; null while some gaps are yet to be found.
 );
 

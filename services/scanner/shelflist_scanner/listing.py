@@ -26,6 +26,7 @@ from shelflist_scanner.shelves import (
 )
 
 NO_ANSWER = "the volume stopped answering"
+EMPTY = "it is empty"
 
 _STATS_PER_TURN = 128
 _DEAD_LINK = (errno.ENOENT, errno.ELOOP, errno.ENOTDIR)
@@ -94,7 +95,7 @@ class Lister:
         if loose.unreadable:
             self.root_problem = loose.unreadable[0][1]
         elif not files and not folders:
-            self.root_problem = f"it {IGNORED}" if ("", IGNORED) in loose.skipped else "it is empty"
+            self.root_problem = f"it {IGNORED}" if ("", IGNORED) in loose.skipped else EMPTY
         names = [file.name for file in files]
         if not self._folder:
             self._stat_all(loose, "", files)

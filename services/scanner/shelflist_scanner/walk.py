@@ -18,7 +18,7 @@ from shelflist_scanner.crew import Crew, StalledError
 from shelflist_scanner.describing import Describer
 from shelflist_scanner.interpreting import VERSION, Found
 from shelflist_scanner.known import Holdings, KnownFile, files_in
-from shelflist_scanner.listing import NO_ANSWER, Lister
+from shelflist_scanner.listing import EMPTY, NO_ANSWER, Lister
 from shelflist_scanner.moves import row_ids
 from shelflist_scanner.shelves import Shelf
 from shelflist_scanner.tracking import Tracker
@@ -65,7 +65,7 @@ class Walk:
             async for wave in self._waves(lister):
                 async for fact in self._compare(wave):
                     yield fact
-            if lister.root_problem and (self._held.files or lister.root_problem != "it is empty"):
+            if lister.root_problem and (self._held.files or lister.root_problem != EMPTY):
                 self._finish(guards.offline(spec.root, lister.root_problem), offline=True)
                 return
             async for fact in self._conclude():

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Fact
-from shelflist_events.registry import JOBS
 from shelflist_events.walks import WALK, ScanStarted, WalkFact, WalkReport, WalksFinished
 from shelflist_events.work import WorkParked
 from shelflist_projector.batch import Batch
@@ -31,7 +30,6 @@ async def finish_runs(batch: Batch, facts: Sequence[WalksFinished]) -> None:
         for outcome in fact.outcomes:
             report = outcome.value or WalkReport(problem=outcome.error)
             await finish_run(batch, fact, outcome.subject_id, report)
-    batch.recount(job for job in JOBS.values() if job.timed)
 
 
 @projects(WorkParked)
