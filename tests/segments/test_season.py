@@ -210,3 +210,8 @@ def test_only_unresolved_episodes_need_their_whole_window():
 
 def test_the_order_is_from_the_ends_inward():
     assert list(ends_inward([1, 2, 3, 4, 5])) == [1, 5, 2, 4, 3]
+
+
+def test_a_theme_with_rests_between_its_notes_is_found():
+    staccato = THEME * (np.arange(len(THEME)) % RATE < 0.6 * RATE)
+    check([opened(n).add(staccato, mark="INTRO").until(150) for n in range(3)], within_ms=500)

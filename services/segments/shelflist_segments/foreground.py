@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shelflist_segments.echoes import Echo, Witness
 from shelflist_segments.fingerprint import Frames, frames_in, similarity
@@ -24,6 +25,7 @@ _LONGEST_PAUSE = frames_in(3.5)
 _EDGE = frames_in(1)
 _LONGEST_FADE = frames_in(8)
 _BACKGROUND_DB = 7  # Below the dialogue.
+_REST_DB = 25  # Below the notes around it.
 _MIN_CLEAR_SHARE = 0.2
 _MIN_CLEAR_SHARE_IF_QUIET = 0.9
 _STEADY_LAGS = (frames_in(1.9), frames_in(3.1))
@@ -43,6 +45,7 @@ class _ClearRun:
     """Where two episodes play the same and nothing else."""
 
     span: Span
+    is_long: bool  # It outlasts a pause in dialogue, even without its rests.
     is_ours: bool
     is_loud: bool
 
@@ -51,7 +54,7 @@ def foreground_of(ours: Window, shared: Span, echoes: Sequence[Echo]) -> Foregro
     """Return the part of a shared span that is in the foreground, if enough of it is."""
     runs = list(_clear_runs(ours, shared, echoes))
     telling = [run for run in runs if _is_more_than_a_pause(run, shared)]
-    if not any(run.span.length > _LONGEST_PAUSE for run in telling):
+    if not any(run.is_long for run in telling):
         return None
     is_clear = np.zeros(shared.end, np.bool_)
     for run in telling:
@@ -76,7 +79,7 @@ def _is_steady(frames: Frames) -> bool:
 
 def _is_more_than_a_pause(run: _ClearRun, shared: Span) -> bool:
     is_at_edge = min(run.span.start - shared.start, shared.end - run.span.end) < _EDGE
-    return run.span.length > _LONGEST_PAUSE or (is_at_edge and run.is_loud)
+    return run.is_long or (is_at_edge and run.is_loud)
 
 
 def _before_our_scene(clear: Span, shared: Span, runs: Sequence[_ClearRun]) -> Span:
@@ -92,15 +95,23 @@ def _clear_runs(ours: Window, shared: Span, echoes: Sequence[Echo]) -> Iterator[
         common = shared.within(one.span).within(other.span)
         if one.witness.episode == other.witness.episode or common.length < _SHORTEST_CLEAR:
             continue
-        for span in _alike(one, other, common):
+        for span, is_long in _alike(one, other, common):
             level = loud_level(one.frames(span)) - one.witness.window.usual_level
-            yield _ClearRun(span, is_ours=one is ourselves, is_loud=level > -_BACKGROUND_DB)
+            yield _ClearRun(span, is_long, one is ourselves, is_loud=level > -_BACKGROUND_DB)
 
 
-def _alike(one: Echo, other: Echo, common: Span) -> Iterator[Span]:
-    curve = similarity(one.frames(common), other.frames(common))
+def _alike(one: Echo, other: Echo, common: Span) -> Iterator[tuple[Span, bool]]:
+    """Rests that both keep are left out: they are not alike, but nothing plays over them."""
+    these, those = one.frames(common), other.frames(common)
+    sounding = np.flatnonzero(_sounds(these) | _sounds(those))
+    curve = similarity(these, those)[sounding]
     best = float(np.sort(curve)[len(curve) * 9 // 10])
     threshold = max(_CLEAR_SIMILARITY, _SHARE_OF_BEST * best)
     for run in runs_above(curve, threshold, _SMOOTHING, _LONGEST_DIP):
         if run.length >= _SHORTEST_CLEAR:
-            yield run.shifted(common.start)
+            span = Span(int(sounding[run.start]), int(sounding[run.end - 1]) + 1)
+            yield span.shifted(common.start), run.length > _LONGEST_PAUSE
+
+
+def _sounds(frames: Frames) -> NDArray[np.bool_]:
+    return np.asarray(frames["level"] > loud_level(frames) - _REST_DB)
