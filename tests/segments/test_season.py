@@ -215,3 +215,8 @@ def test_the_order_is_from_the_ends_inward():
 def test_a_theme_with_rests_between_its_notes_is_found():
     staccato = THEME * (np.arange(len(THEME)) % RATE < 0.6 * RATE)
     check([opened(n).add(staccato, mark="INTRO").until(150) for n in range(3)], within_ms=500)
+
+
+def test_a_short_theme_may_open_the_episode_without_a_cold_open():
+    episodes = [Episode(0), opened(1), opened(2), opened(3)]
+    check([it.add(THEME[: 12 * RATE], mark="INTRO").until(150) for it in episodes])

@@ -55,7 +55,13 @@ def ends_the_search(window: Window, passage: Passage) -> bool:
 
 def _could_be_intro(passage: Passage) -> bool:
     shortest = _SHORTEST_BY_TEMPLATE if passage.matches_template else _SHORTEST
-    return shortest <= passage.span.length <= _LONGEST_INTRO and not _is_ident(passage.span)
+    is_ident = _is_ident(passage.span) and not _follows_cold_opens(passage)
+    return shortest <= passage.span.length <= _LONGEST_INTRO and not is_ident
+
+
+def _follows_cold_opens(passage: Passage) -> bool:
+    """An ident opens the other episodes too. A theme opens only those without a cold open."""
+    return all(passage.span.start + echo.offset >= _OPENING for echo in passage.echoes)
 
 
 def _is_ident(span: Span) -> bool:
