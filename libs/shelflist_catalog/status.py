@@ -8,6 +8,7 @@ from shelflist_catalog.conditions import read_conditions
 from shelflist_catalog.database import Queries
 from shelflist_catalog.enrichment import ProviderStatus, read_providers
 from shelflist_catalog.libraries import Directory, Library, read_libraries, read_nodes
+from shelflist_catalog.parked import Selection, read_parked
 from shelflist_catalog.progress import Progress, read_halt
 from shelflist_catalog.sql import load_sql
 from shelflist_catalog.work import PARKED, FailureCount, GapCount, count_failures, count_gaps
@@ -94,6 +95,11 @@ async def read_status(catalog: Queries, progress: Progress) -> Status:
             [gap for gap in gaps if gap.library_id == library.id],
             [failure for failure in failures if failure.library_id == library.id],
             await read_conditions(catalog, library.id),
+            [
+                Blocked(gap.job, gap.count, await _why_blocked(catalog, gap))
+                for gap in gaps
+                if gap.library_id == library.id and gap.blocked not in (None, PAUSED)
+            ],
         )
         for library in await read_libraries(catalog)
     ]
@@ -110,12 +116,21 @@ async def read_status(catalog: Queries, progress: Progress) -> Status:
     )
 
 
+async def _why_blocked(catalog: Queries, gap: GapCount) -> str:
+    if gap.blocked != PARKED:
+        return gap.blocked or ""
+    latest = await read_parked(catalog, Selection(library_id=gap.library_id, job=gap.job), limit=1)
+    cause = "".join(f" (latest: {task.reason.rstrip('.')})" for task in latest)
+    return f"{PARKED}{cause}. See `shelflist dead list`."
+
+
 def _library_status(
     library: Library,
     titles: _Titles,
     gaps: Sequence[GapCount],
     failures: Sequence[FailureCount],
     conditions: dict[str, str],
+    blocked: list[Blocked],
 ) -> LibraryStatus:
     latest = [
         it.last_run.report for it in library.directories if it.last_run and it.last_run.report
@@ -133,11 +148,7 @@ def _library_status(
         waiting=titles.waiting,
         gaps=dict(owed),
         failed={failure.job: failure.count for failure in failures},
-        blocked=[
-            Blocked(gap.job, gap.count, gap.blocked)
-            for gap in gaps
-            if gap.blocked and gap.blocked != PAUSED
-        ],
+        blocked=blocked,
         removed_last_sweep=sum(report.removed for report in latest),
         held_back=sum(report.held_back for report in open_problems(library)),
         problems=list(dict.fromkeys(report.problem or "" for report in open_problems(library))),

@@ -77,6 +77,11 @@ async def test_a_file_is_explained_with_its_rule_sources_and_jobs(shelflist, roo
     ]
 
 
+async def test_status_says_why_work_is_parked(shelflist, tried):
+    (blocked,) = (await shelflist.status()).libraries[0].blocked
+    assert blocked.reason == "parked (latest: Input/output error). See `shelflist dead list`."
+
+
 async def test_a_warning_and_an_unreadable_cover_are_explained(shelflist, tmp_path):
     without_cover = '<item id="c" href="no.jpg" media-type="image/jpeg" properties="cover-image"/>'
     books = {
