@@ -4,7 +4,7 @@ SELECT libraries.name AS library, path, string_agg(DISTINCT failure.error, ' ') 
 FROM (
     SELECT id, error FROM files WHERE error IS NOT NULL
     UNION ALL
-    SELECT subject_id, error FROM results WHERE error IS NOT NULL
+    SELECT file_id, error FROM file_errors
 ) failure
 JOIN files USING (id)
 JOIN libraries ON libraries.id = library_id AND libraries.state = 'active'

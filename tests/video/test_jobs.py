@@ -184,9 +184,9 @@ def installed_folder():
 async def test_a_language_that_has_no_model_fails_only_its_track(shelflist, root):
     make_film_with_pictures(root / FILM, "zul")
     row = (await analyze(shelflist, movies=root))[FILM]
-    (result,) = await shelflist.query("SELECT value FROM results WHERE job = 'subtitles'")
     assert subtitles(shelflist, row) == [("en", HELLO)]
-    assert "language zu cannot be read" in result["value"]["tracks"][1]["error"]
+    assert "language zu cannot be read" in row["error"]
+    assert (await shelflist.status()).libraries[0].failed == {"subtitles": 1}
     assert (await shelflist.status()).libraries[0].gaps == {}
 
 

@@ -10,6 +10,8 @@ CREATE TABLE results (
     PRIMARY KEY (subject_id, job)
 );
 CREATE INDEX failures ON results (job) WHERE error IS NOT NULL;
+CREATE INDEX track_failures ON results (subject_id)
+    WHERE job = 'subtitles' AND value @? '$.tracks[*].error';
 
 CREATE TABLE parked (
     subject_id uuid NOT NULL,
@@ -52,4 +54,9 @@ CREATE VIEW file_errors AS
 SELECT CASE job WHEN 'cover' THEN nullif(split_part(input_key, ':', 2), '')::uuid ELSE subject_id END
            AS file_id,
        job, error
-FROM results WHERE error IS NOT NULL;
+FROM results WHERE error IS NOT NULL
+UNION ALL
+SELECT subject_id, job,
+       format('Subtitle track %s: %s', track ->> 'index', track ->> 'error')
+FROM results, jsonb_path_query_first(value, '$.tracks[*] ? (exists(@.error))') track
+WHERE job = 'subtitles' AND value @? '$.tracks[*].error';
