@@ -1,6 +1,7 @@
 """Books, comics and their pictures, through the real services."""
 
 import blurhash
+import pytest
 
 from shelflist_events.artwork import ImagesHashed
 from tests.support.documents import comic, epub, pdf, picture, png_claiming, zip_of
@@ -75,3 +76,19 @@ async def test_the_blurhash_sweep_ends_although_images_are_corrupt(shelflist, tm
     await shelflist.scan("analyzed")
     hashed = [it for it in await shelflist.facts() if isinstance(it, ImagesHashed)]
     assert sum(len(fact.outcomes) for fact in hashed) == 300
+
+
+@pytest.mark.parametrize(
+    "remedy", [{"Ida/Salt/cover.jpg": picture()}, {"Ida/Salt/Salt.epub": epub("Salt")}]
+)
+async def test_a_bad_cover_is_no_error_once_it_is_not_needed(shelflist, tmp_path, remedy):
+    path = "Ida/Salt/Salt.epub"
+    await shelflist.start("analyzer")
+    await shelflist.scan("analyzed", books=lay_out(tmp_path, {path: epub("Salt", cover=b"junk")}))
+    assert "cover is unreadable" in (await shelflist.rows())[path]["error"]
+
+    lay_out(tmp_path, remedy)
+    await shelflist.scan("analyzed")
+    assert "error" not in (await shelflist.rows())[path]
+    library = (await shelflist.status()).libraries[0]
+    assert (library.failed, library.gaps) == ({}, {})

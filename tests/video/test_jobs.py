@@ -12,6 +12,7 @@ from PIL import Image, ImageStat
 
 from shelflist_actions.registration import Root, register
 from shelflist_analyzer.video.subtitles import models
+from shelflist_events.base import Outcome
 from shelflist_events.frames import CropsDetected, StillsTaken
 from shelflist_events.libraries import LibraryOptions
 from shelflist_events.probes import VideosProbed
@@ -123,6 +124,18 @@ async def test_a_film_with_a_backdrop_and_a_trailer_get_no_still(shelflist, root
     Image.new("RGB", (16, 9)).save(root / "Gale (2001)/fanart.jpg")
     await analyze(shelflist, movies=root)
     assert await times_done(shelflist, StillsTaken) == 0
+
+
+async def test_a_failed_still_is_no_error_once_there_is_a_backdrop(shelflist, root):
+    make_video(root / FILM)
+    await analyze(shelflist, movies=root)
+    (taken,) = await shelflist.query("SELECT * FROM results WHERE job = 'stills'")
+    failure = Outcome(taken["subject_id"], taken["input_key"], error="Undecodable.")
+    await shelflist.context.record(StillsTaken(outcomes=[failure]))
+    assert (await analyze(shelflist))[FILM]["error"] == "Undecodable."
+
+    Image.new("RGB", (16, 9)).save(root / "Gale (2001)/fanart.jpg")
+    assert "error" not in (await analyze(shelflist))[FILM]
 
 
 async def test_a_library_chooses_its_subtitle_languages(shelflist, root):

@@ -23,6 +23,8 @@ _BLACK = 4
 
 
 def take_stills(location: str, spec: StillsSpec, cache: Cache) -> Stills:
+    if not spec.wanted:
+        return Stills([])
     slices = episode_slices(spec.duration_ms, spec.chapters, range(spec.slice_count))
     with open_container(location) as container:
         sampler = FrameSampler(container)

@@ -1,13 +1,21 @@
 -- One cover for each album, book, comic and loose track without local art: that of its first file
--- to have one. A cover that was kept goes once no file has one.
+-- to have one. A cover that was kept goes once no file has one, and a failure once it no longer matters.
 SELECT item.id AS subject_id, item.library_id, first.scope,
        concat_ws(':', first.id, first.revision, first.holder) AS input_key,
        jsonb_build_object('node', first.node, 'location', first.location, 'holder', first.holder) AS spec,
        NULL AS blocked
 FROM items item
+LEFT JOIN results failure ON (failure.subject_id, failure.job) = (item.id, 'cover') AND failure.error IS NOT NULL
+CROSS JOIN LATERAL (
+    SELECT EXISTS (
+        SELECT FROM files
+        WHERE item_id = item.id AND kind = 'image' AND role = 'poster' AND missing_since IS NULL
+        OFFSET 0
+    ) AS has_poster
+) own
 CROSS JOIN LATERAL (
     SELECT file.id, file.scope, file.revision, file.node, file.location,
-           CASE WHEN probe.has_cover IS NULL THEN NULL
+           CASE WHEN probe.has_cover IS NULL OR own.has_poster THEN NULL
                 WHEN file.kind = 'audio' THEN 'audio'
                 WHEN file.role = 'volume' THEN 'comic'
                 ELSE 'book'
@@ -25,10 +33,6 @@ CROSS JOIN LATERAL (
 ) first
 WHERE item.live
   AND (item.type IN ('album', 'book', 'comic_volume') OR item.type = 'track' AND item.parent_id IS NULL)
-  AND NOT EXISTS (
-      SELECT FROM files
-      WHERE item_id = item.id AND kind = 'image' AND role = 'poster' AND missing_since IS NULL
-      OFFSET 0
-  )
-  AND (first.holder IS NOT NULL
+  AND (failure.error IS NOT NULL OR NOT own.has_poster)
+  AND (failure.error IS NOT NULL OR first.holder IS NOT NULL
        OR EXISTS (SELECT FROM artwork WHERE origin_id = item.id AND source = 'embedded'))

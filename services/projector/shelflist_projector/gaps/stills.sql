@@ -3,7 +3,7 @@ SELECT id AS subject_id, library_id, scope,
                  md5(slices.further_items || cut.chapters::text)) AS input_key,
        jsonb_build_object(
            'node', node, 'location', location, 'duration_ms', probe -> 'duration_ms',
-           'chapters', cut.chapters, 'slice_count', slices.count, 'wanted', slices.wanted
+           'chapters', cut.chapters, 'slice_count', slices.count, 'wanted', coalesce(slices.wanted, '{}')
        ) AS spec,
        NULL AS blocked
 FROM probed_videos video
@@ -21,4 +21,7 @@ CROSS JOIN LATERAL (
     SELECT CASE WHEN slices.count > 1 AND probe ? 'chapters' THEN probe -> 'chapters' ELSE '[]' END AS chapters
 ) cut
 WHERE role IN ('feature', 'episode') AND coalesce(part, 1) = 1
-  AND probe ?& ARRAY['picture_signature', 'duration_ms'] AND slices.wanted IS NOT NULL
+  AND probe ?& ARRAY['picture_signature', 'duration_ms']
+  -- With none wanted, the job only withdraws its failure.
+  AND (slices.wanted IS NOT NULL
+       OR EXISTS (SELECT FROM results WHERE (subject_id, job) = (video.id, 'stills') AND error IS NOT NULL))
