@@ -68,13 +68,18 @@ def _row(file: _File, names: Mapping[UUID, str]) -> Row:
         **(_item_fields(file, names) if file.lineage and file.lineage[0].type != "person" else {}),
         "part": file.part,
         "edition": file.edition,
-        "language": file.language,
+        "language": _language(file),
         **_analysis_fields(file),
         "error": file.error,
     }
     if file.kind == "subtitle":
         row |= {"forced": file.forced, "hearing_impaired": file.hearing_impaired}
     return {name: value for name, value in row.items() if value not in (None, [], (), {})}
+
+
+def _language(file: _File) -> str | None:
+    is_reading = file.role in ("book", "chapter", "volume") and file.lineage
+    return file.lineage[0].description.language if is_reading else file.language
 
 
 def _item_fields(file: _File, names: Mapping[UUID, str]) -> Row:

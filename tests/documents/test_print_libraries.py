@@ -16,8 +16,9 @@ COVERED = """
 
 async def test_books_describe_themselves_and_form_series(shelflist, tmp_path):
     named = '<meta name="calibre:series" content="Wetlands"/>'
+    english = "<dc:language>eng</dc:language>"
     books = {
-        "Mina/a.epub": epub("Fen 1: Reed", "Mina", cover=picture()),
+        "Mina/a.epub": epub("Fen 1: Reed", "Mina", cover=picture(), metadata=english),
         "Mina/a.mobi": "BOOKMOBI",
         "Mina/b.epub": epub("Fen 2: Peat", "Mina"),
         "Mina/c.epub": epub("Fen 3: Rush", "Mina", metadata=named),
@@ -35,6 +36,7 @@ async def test_books_describe_themselves_and_form_series(shelflist, tmp_path):
         ("d", None, None, True),
         ("Fen 4: Sedge", None, None, False),
     ]
+    assert rows[0]["language"] == "en"
     assert await shelflist.query(COVERED) == [{"title": "Fen 1: Reed"}]
     await shelflist.rebuild()
     assert await shelflist.export() == rows
