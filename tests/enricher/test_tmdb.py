@@ -175,3 +175,11 @@ async def test_endless_season_is_divided_to_fit_messages(providers, tmdb):
     finding = await providers().find_at_tmdb(season(1, EpisodeClue(1)))
     assert len(episodes_of(finding)) == 1500
     assert max(len(msgspec.json.encode(sheet)) for sheet in finding.sheets.values()) < 900_000
+
+
+async def test_a_mirror_without_a_configuration_gives_text_alone(providers, tmdb):
+    tmdb.add_movie(1, "Paper Harbour", 2019)
+    missing = Reply({"status_code": 34}, 404)
+    tmdb.override = lambda request: missing if request.path == "/3/configuration" else None
+    entry = entry_of(await providers().find_at_tmdb(movie()))
+    assert (entry.description.title, list(entry.pictures)) == ("Paper Harbour", [])

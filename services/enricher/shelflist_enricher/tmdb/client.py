@@ -39,9 +39,11 @@ class TmdbClient:
         self._configuring = asyncio.Lock()
 
     async def image_host(self) -> ImageHost:
+        """A mirror may have no configuration. Its text is still good, without pictures."""
         async with self._configuring:
             if self._image_host is None:
-                self._image_host = (await self._site.ask("/configuration", Configuration)).images
+                configuration = await self._site.look_up("/configuration", Configuration)
+                self._image_host = configuration.images if configuration else ImageHost("")
             return self._image_host
 
     async def search(self, kind: Kind, text: str, year: int | None, language: str) -> list[Titled]:
