@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -9,6 +11,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from shelflist_media.blame import blaming_contents
 from shelflist_media.errors import BadMediaError
+from shelflist_media.png_bands import has_bands, png_bands
 
 MAX_PIXELS = 250_000_000
 MAX_SIDE = 100_000
@@ -59,14 +62,17 @@ def open_picture(source: Path | bytes, longest_side: int) -> Picture:
         original = _identify(file)
         width, height = original.size
         original.draft(None, _fit(original.size, longest_side))
-        if _decoding_bytes(original, width * height) > MAX_DECODING_BYTES:
+        if _decoding_bytes(original, width * height) <= MAX_DECODING_BYTES:
+            original.load()
+            orientation, bands = _orientation(original), partial(_cropped_bands, original)
+        elif has_bands(original):  # Asking for its EXIF would load all of it.
+            orientation, bands = None, partial(png_bands, file, original)
+        else:
             raise BadMediaError(
                 f"The image is too large to decode: {width}×{height} pixels of {original.format} "
                 f"need over {MAX_DECODING_BYTES // 10**6} MB. Save a smaller copy."
             )
-        original.load()
-        orientation = _orientation(original)
-        image = _shrink(original, longest_side)
+        image = _shrink(original, bands, longest_side)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     if orientation in _SIDEWAYS:
@@ -120,15 +126,21 @@ def _decoding_bytes(drafted: Image.Image, full_pixels: int) -> float:
     return canvas + 2 * full_pixels * sum(samples) / max(samples)
 
 
-def _shrink(original: Image.Image, longest_side: int) -> Image.Image:
+def _cropped_bands(image: Image.Image, rows: int) -> Iterator[Image.Image]:
+    for top in range(0, image.height, rows):
+        yield image.crop((0, top, image.width, min(top + rows, image.height)))
+
+
+def _shrink(
+    original: Image.Image, bands: Callable[[int], Iterator[Image.Image]], longest_side: int
+) -> Image.Image:
     """Convert and reduce band by band, so that there is no second full-size copy. Closes it."""
     width, height = original.size
     mode = "RGBA" if original.has_transparency_data else "RGB"
     factor = min(_MAX_REDUCTION, max(1, max(width, height) // longest_side))
     rows = factor * max(1, _BAND_PIXELS // (width * factor))
     reduced = Image.new(mode, (-(-width // factor), -(-height // factor)))
-    for top in range(0, height, rows):
-        band = original.crop((0, top, width, min(top + rows, height)))
+    for top, band in zip(range(0, height, rows), bands(rows), strict=True):
         reduced.paste(_to_eight_bits(band).convert(mode).reduce(factor), (0, top // factor))
     original.close()
     whole = (0, 0, width / factor, height / factor)  # The last row and column cover less.

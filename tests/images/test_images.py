@@ -8,6 +8,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from shelflist_analyzer.images.covers import keep_cover
 from shelflist_analyzer.images.hashing import hash_image
+from shelflist_media import images
 from shelflist_media.cache import Cache
 from shelflist_media.errors import BadMediaError
 from shelflist_media.images import open_picture
@@ -123,7 +124,7 @@ def test_slivers_are_hashed(hashed, size):
         (b"", "not a JPEG"),
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "not a JPEG"),
         (saved(Image.effect_noise((200, 200), 50), "JPEG")[:3000], "cut short"),
-        (png_claiming(10_000, 10_000), "too large to decode"),
+        (png_claiming(10_000, 10_000), "cut short"),
         (png_claiming(50_000, 50_000), "250 megapixels"),
         (png_claiming(1, 40_000_000), "a side of over"),
     ],
@@ -165,3 +166,18 @@ def test_an_unreadable_cover_leaves_no_artifact(tmp_path):
     with pytest.raises(BadMediaError, match="cover is unreadable"):
         keep_cover([picture()[:-30]], Cache(tmp_path))
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "LA"])
+def test_a_png_too_large_for_memory_is_decoded_in_bands(monkeypatch, mode):
+    slope = Image.radial_gradient("L").resize((301, 403))
+    channels = [slope, Image.effect_noise(slope.size, 40), slope.rotate(30), slope.rotate(60)]
+    contents = saved(Image.merge(mode, channels[: len(mode)]), "PNG")
+    whole = open_picture(contents, 100)
+    monkeypatch.setattr(images, "MAX_DECODING_BYTES", 1000)
+    monkeypatch.setattr(images, "_BAND_PIXELS", 5000)
+    assert open_picture(contents, 100) == whole
+    with pytest.raises(BadMediaError, match="cut short"):
+        open_picture(contents[:-500], 100)
+    with pytest.raises(BadMediaError, match="too large to decode"):
+        open_picture(saved(slope, "BMP"), 100)
