@@ -260,6 +260,13 @@ def test_a_stream_cut_short_has_the_length_that_is_left(probe, extension):
     assert "shorter" in found.warning
 
 
+@pytest.mark.parametrize("extension", ["flac", "ogg", "opus"])
+def test_a_stream_without_its_end_is_noticed(probe, extension):
+    whole = tone(extension, seconds=20)
+    assert probe(f"a.{extension}", whole).warning is None
+    assert "before its end" in probe(f"a.{extension}", whole[: len(whole) * 3 // 4]).warning
+
+
 @pytest.mark.parametrize("extension", ["mp3", "flac", "m4a", "mka"])
 @pytest.mark.parametrize(
     "contents", [b"", b"<html>404</html>", random.Random(1).randbytes(50_000)], ids=len

@@ -9,6 +9,7 @@ from mutagen import aiff, id3, mp4, wave
 from shelflist_analyzer.audio.chapters import Mark, chapter_marks, to_chapters
 from shelflist_analyzer.audio.credits import is_compilation
 from shelflist_analyzer.audio.describe import describe_audiobook, describe_track, replay_gain
+from shelflist_analyzer.audio.endings import ends_early
 from shelflist_analyzer.audio.fields import WANTED_FRAMES, Fields, read_fields
 from shelflist_analyzer.audio.formats import Audio, describe_stream, open_audio
 from shelflist_analyzer.audio.pictures import has_picture
@@ -18,6 +19,7 @@ from shelflist_media.cache import Cache
 from shelflist_media.errors import BadMediaError
 
 _UNREADABLE = "The file is not audio, or is damaged or cut short. Copy or rip it again."
+_CUT_SHORT = "The audio stops before its end. Copy the file again."
 _CHAPTERS_LIKELY_MS = 20 * 60_000
 _MOST_NERO_CHAPTERS = 255
 
@@ -62,6 +64,7 @@ def _read(path: Path, role: AudioRole) -> _Contents:
             audio = open_audio(file, WANTED_FRAMES)
         except id3.error:  # The audio behind a damaged tag still plays.
             audio = None
+        is_cut = ends_early(audio, file)
     if audio is None and (demuxed := _demux(path)):
         return demuxed
     # A frame or two of MP3 turn up in any noise.
@@ -72,6 +75,7 @@ def _read(path: Path, role: AudioRole) -> _Contents:
     is_long = role != "track" or (duration_ms or 0) >= _CHAPTERS_LIKELY_MS
     if _may_hide_more(audio, marks, is_long) and (demuxed := _demux(path)):
         fields, marks = fields or demuxed.fields, demuxed.marks or marks
+    warning = _CUT_SHORT if is_cut else warning
     return _Contents(fields, stream, duration_ms, marks, has_picture(audio), warning)
 
 
