@@ -220,3 +220,14 @@ def test_a_theme_with_rests_between_its_notes_is_found():
 def test_a_short_theme_may_open_the_episode_without_a_cold_open():
     episodes = [Episode(0), opened(1), opened(2), opened(3)]
     check([it.add(THEME[: 12 * RATE], mark="INTRO").until(150) for it in episodes])
+
+
+def test_a_theme_of_held_notes_with_noisy_attacks_is_found():
+    time = np.arange(RATE * 3 // 10) / RATE
+    pitches = np.random.default_rng(1).uniform(200, 1400, (70, 3, 1))
+    notes = np.sin(2 * np.pi * pitches * time).sum(axis=1) * 0.2
+    episodes = [opened(n) for n in range(3)]
+    for n, episode in enumerate(episodes):
+        attacks = np.random.default_rng(n).normal(0, 0.04, notes.shape) * (time < 0.06)
+        episode.add((notes + attacks).ravel(), mark="INTRO").until(150)
+    check(episodes, within_ms=300)

@@ -105,7 +105,8 @@ def _alike(one: Echo, other: Echo, common: Span) -> Iterator[tuple[Span, bool]]:
     these, those = one.frames(common), other.frames(common)
     sounding = np.flatnonzero(_sounds(these) | _sounds(those))
     curve = similarity(these, those)[sounding]
-    best = float(np.sort(curve)[len(curve) * 9 // 10])
+    # Over stretches, since a held note is perfectly alike where the changes of note are not.
+    best = float(np.quantile(np.convolve(curve, np.ones(_SMOOTHING) / _SMOOTHING, "same"), 0.9))
     threshold = max(_CLEAR_SIMILARITY, _SHARE_OF_BEST * best)
     for run in runs_above(curve, threshold, _SMOOTHING, _LONGEST_DIP):
         if run.length >= _SHORTEST_CLEAR:
