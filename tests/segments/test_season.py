@@ -231,3 +231,16 @@ def test_a_theme_of_held_notes_with_noisy_attacks_is_found():
         attacks = np.random.default_rng(n).normal(0, 0.04, notes.shape) * (time < 0.06)
         episode.add((notes + attacks).ravel(), mark="INTRO").until(150)
     check(episodes, within_ms=300)
+
+
+def melody(seed, seconds, notes):
+    pitches = 220 * 2 ** (np.random.default_rng(seed).integers(notes, size=(seconds * 2, 1)) / 12)
+    return np.sin(2 * np.pi * pitches * np.arange(RATE // 2) / RATE).ravel() * 0.4
+
+
+@pytest.mark.parametrize("notes", [24, 12])
+def test_scenes_in_the_themes_own_scale_are_not_taken_for_it(notes):
+    episodes = [Episode(n).add(melody(10 + n, 6 + 4 * n, notes)) for n in range(4)]
+    for n, episode in enumerate(episodes):
+        episode.add(melody(1, 20, notes), mark="INTRO").add(melody(20 + n, 65, notes))
+    check(episodes, within_ms=1000)

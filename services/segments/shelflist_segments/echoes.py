@@ -19,6 +19,9 @@ _SMOOTHING = frames_in(1.5)
 _LONGEST_DIP = frames_in(2.5)
 _SHORTEST_ECHO = frames_in(4)
 _COPY_SHARE = 0.85
+_CHANCE_SHARE = 0.25
+_SAMPLED = 4
+_ABOVE_USUAL = 3.5
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,40 @@ class Echo:
 
 def find_echoes(ours: Window, witness: Witness) -> list[Echo]:
     """Return what the two share. A witness that is a copy of our episode proves nothing."""
+    faint = _faint_similarity(ours, witness.window)
     found = [
         scored
         for offset in _likely_offsets(ours, witness)
-        for scored in _echoes_at(ours, witness, offset)
+        for scored in _echoes_at(ours, witness, offset, faint)
     ]
     echoes: list[Echo] = []
     # Music that repeats itself also matches a bar early or late, but less well.
-    for _, echo in sorted(found, key=lambda scored: -scored[0]):
+    for strength, echo in sorted(found, key=lambda scored: -scored[0]):
+        if _is_chance(strength, echo, found):
+            continue
         if sum(echo.span.overlap(kept.span) for kept in echoes) < echo.span.length / 2:
             echoes.append(echo)
     if sum(echo.span.length for echo in echoes) > _COPY_SHARE * ours.span.length:
         return []
     return [echo for echo in echoes if _is_whole(ours, echo)]
+
+
+def _faint_similarity(ours: Window, theirs: Window) -> float:
+    """Music in one scale is a little alike anywhere, even backwards. An echo must exceed that."""
+    length = min(len(ours.frames), len(theirs.frames))
+    unrelated = similarity(ours.frames[:length:_SAMPLED], theirs.frames[:length:_SAMPLED][::-1])
+    usual = float(unrelated.sum()) / max(1, len(unrelated))
+    return max(_FAINT_SIMILARITY, min(_ABOVE_USUAL * usual, (1 + usual) / 2))
+
+
+def _is_chance(strength: float, echo: Echo, found: list[tuple[float, Echo]]) -> bool:
+    """A few notes of a scene may resemble the witness's theme, which we have in full elsewhere."""
+    theirs = echo.span.shifted(echo.offset)
+    return any(
+        strength < _CHANCE_SHARE * rival_strength
+        and theirs.overlap(rival.span.shifted(rival.offset)) > theirs.length / 2
+        for rival_strength, rival in found
+    )
 
 
 def _likely_offsets(ours: Window, witness: Witness) -> Iterator[int]:
@@ -88,10 +112,12 @@ def _equal_hashes(ours: Window, theirs: Window) -> tuple[NDArray[np.intp], NDArr
     return np.repeat(our_places, counts), their_places[hits]
 
 
-def _echoes_at(ours: Window, witness: Witness, offset: int) -> Iterator[tuple[float, Echo]]:
+def _echoes_at(
+    ours: Window, witness: Witness, offset: int, faint: float
+) -> Iterator[tuple[float, Echo]]:
     common = ours.span.within((witness.intro or witness.window.span).shifted(-offset))
     curve = similarity(ours[common], witness.window[common.shifted(offset)])
-    for run in runs_above(curve, _FAINT_SIMILARITY, _SMOOTHING, _LONGEST_DIP):
+    for run in runs_above(curve, faint, _SMOOTHING, _LONGEST_DIP):
         if run.length >= _SHORTEST_ECHO:
             strength = float(curve[run.as_slice()].sum())
             yield strength, Echo(witness, run.shifted(common.start), offset)
