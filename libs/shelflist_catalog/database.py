@@ -90,7 +90,7 @@ class Catalog(Queries):
             configure=_configure,
             min_size=0,
             max_size=size,
-            max_idle=30,
+            max_idle=8,
             open=False,
         )
 

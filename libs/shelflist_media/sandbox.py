@@ -36,7 +36,7 @@ class Sandbox:
 
     def __init__(self, cache: Path, *, background: bool, size: int = CORES) -> None:
         self._cache = cache
-        self._niceness = 15 if background else 2
+        self._niceness = 19 if background else 10
         self._slots = asyncio.Semaphore(size)
         self._idle: dict[_Child, asyncio.TimerHandle] = {}
 
@@ -112,12 +112,12 @@ class _Child:
             arguments = map(str, (theirs.fileno(), niceness))
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "shelflist_media.sandbox_child", *arguments],
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | _ONE_THREAD | {"PYTHONMALLOC": "pymalloc"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                start_new_session=True,
+                process_group=0,  # Not a session, which Linux would give a share of its own.
             )
 
     @property

@@ -31,6 +31,7 @@ SQL = load_sql(__file__)
 _EARLY_JOBS = [job for job in JOBS.values() if job.stage in EARLY_STAGES]
 _LATE_JOBS = [job for job in JOBS.values() if job.stage not in EARLY_STAGES]
 _DEFER_AT_MOST_S = 10
+_DEFERRED_AT_ONCE = 4000
 _SMALLEST_SHARE = 16  # Fewer tasks than this are not worth an order of their own.
 
 
@@ -107,13 +108,19 @@ class Planner:
             self._deferred_since = self._deferred_since or time.monotonic()
 
     async def _refresh_deferred(self, position: int) -> None:
-        batch, self._deferred, self._deferred_since = self._deferred, Batch(self._db), None
-        if batch.changed_items:
-            related = await self._db.value(
-                dict[str, set[UUID]], SQL["related"], ids=batch.changed_items
-            )
+        """Take a slice at a time, so that no commit keeps a webhook's facts waiting."""
+        rest = self._deferred
+        batch = Batch(self._db, answered=rest.answered, recounts=rest.recounts)
+        if items := _take(rest.changed_items):
+            related = await self._db.value(dict[str, set[UUID]], SQL["related"], ids=items)
             for kind, ids in related.items():
-                batch.subjects[kind] |= ids
+                batch.subjects[kind] = ids
+                rest.subjects[kind] -= ids
+        for kind, ids in () if rest.changed_items else rest.subjects.items():
+            batch.subjects[kind] |= _take(ids)
+        self._deferred = Batch(self._db, subjects=rest.subjects, changed_items=rest.changed_items)
+        if not (rest.changed_items or any(rest.subjects.values())):
+            self._deferred, self._deferred_since = Batch(self._db), None
         for job in _LATE_JOBS:
             await self._refresh(job, batch, position)
 
@@ -163,6 +170,10 @@ class Planner:
                 return
             # These gaps closed in a change whose refresh is deferred.
             self._lanes |= await refresh_gaps(self._db, job, set(ids) - owed.keys(), position)
+
+
+def _take(ids: set[UUID]) -> set[UUID]:
+    return {ids.pop() for _ in range(min(len(ids), _DEFERRED_AT_ONCE))}
 
 
 def _rank(job: Job[Any]) -> tuple[int, bool]:
