@@ -112,7 +112,7 @@ class _Child:
             arguments = map(str, (theirs.fileno(), niceness))
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "shelflist_media.sandbox_child", *arguments],
-                env=os.environ | _ONE_THREAD | {"PYTHONMALLOC": "pymalloc"},
+                env=os.environ | _ONE_THREAD,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

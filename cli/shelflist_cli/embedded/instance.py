@@ -98,9 +98,7 @@ def _host(command: HostCommand, data_dir: Path, servers: Servers, names: Sequenc
     variables = {
         "SHELFLIST_NATS_URL": servers.nats_url,
         "SHELFLIST_DATABASE_URL": servers.database_url,
-        # Python's own allocator keeps a scan's peak for good; glibc's can give it back.
-        "PYTHONMALLOC": "malloc",
-        "MALLOC_ARENA_MAX": "2",
+        "MALLOC_ARENA_MAX": "2",  # Or each of a walk's threads keeps a heap of its own.
     }
     return Host(f"the process of {', '.join(names)}", command(names, data_dir), variables)
 
