@@ -53,6 +53,9 @@ async def drop_departed_queues(context: Context) -> None:
 
 async def _durables(context: Context) -> list[ConsumerInfo]:
     durables: list[ConsumerInfo] = []
-    while page := await context.bus.js.consumers_info(WORK, offset=len(durables)):
-        durables += page
-    return durables
+    while True:
+        # The server lists a durable that is being deleted as null, which the client trips over.
+        with suppress(AttributeError):
+            if not (page := await context.bus.js.consumers_info(WORK, offset=len(durables))):
+                return durables
+            durables += page

@@ -71,7 +71,8 @@ async def _keep_running(
         started = clock()
         attendance.services[name] = None
         try:
-            await service(context)
+            # In a task of its own: a TaskGroup that fails can leave its task marked as cancelled.
+            await asyncio.ensure_future(service(context))
             del attendance.services[name]
             return
         except Exception as error:
