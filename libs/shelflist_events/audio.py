@@ -45,7 +45,7 @@ class AudioProbe(Record, frozen=True, kw_only=True):
     replay_gain: ReplayGain | None = None
     chapters: tuple[Chapter, ...] = ()
     has_cover: bool = False
-    warning: str | None = None
+    warning: str | None = None  # Why it will not play in full. It is its outcome's error too.
 
 
 class AudioSpec(FileSpec, frozen=True, kw_only=True):
@@ -58,7 +58,7 @@ class TagsRead(Results, frozen=True, kw_only=True, tag="tags_read.v1"):
 
 TAGS = Job(
     name="tags",
-    version=1,
+    version=2,
     stage="probed",
     spec=AudioSpec,
     result=TagsRead,

@@ -141,7 +141,6 @@ async def test_a_half_copied_m4b_is_read_again_when_whole(scan, tmp_path):
     lay_out(tmp_path, {path: whole[: len(whole) // 2]})
     before = (await scan(kind="books"))[path]
     assert "cut short" in before["error"]
-    assert "duration_ms" not in before
 
     lay_out(tmp_path, {path: whole})
     after = (await scan(kind="books"))[path]

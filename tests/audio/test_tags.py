@@ -34,13 +34,13 @@ TWO_CHAPTERS = "".join(
 def probe(tmp_path):
     def probe(name, contents, role="track"):
         (tmp_path / name).write_bytes(contents)
-        return probe_audio(tmp_path / name, role)
+        return probe_audio(str(tmp_path / name), role)
 
     return probe
 
 
 def fields(**values):
-    return {name: value if isinstance(value, list) else [value] for name, value in values.items()}
+    return {name: (value,) for name, value in values.items()}
 
 
 @pytest.mark.parametrize(("extension", "codec"), CODECS.items())
@@ -65,7 +65,7 @@ def test_every_format_gives_the_same_description(tmp_path, extension, codec):
         replaygain_track_gain="-6.50 dB",
         replaygain_track_peak="0.98",
     )
-    found = probe_audio(path, "track")
+    found = probe_audio(str(path), "track")
     assert found.description == Description(
         title="Södra Vägen",
         year=2011,
@@ -130,6 +130,20 @@ def test_older_id3_versions_are_read(probe):
     assert (first.title, first.year, first.number) == ("Ebb", 1987, 4)
 
 
+@pytest.mark.parametrize(("version", "encoding"), [(3, 0), (3, 1), (4, 0), (4, 1), (4, 2), (4, 3)])
+def test_id3_text_is_read_in_every_encoding(probe, version, encoding):
+    frames = (
+        id3.TIT2(encoding=encoding, text="Dégel"),
+        id3.TPE1(encoding=encoding, text=["Åsa", "Bo"]),
+        id3.TCON(encoding=encoding, text="(17)"),
+        id3.TDRC(encoding=encoding, text="2011-03-04T10:00"),
+    )
+    tagged = with_id3(tone("mp3", "-id3v2_version", "0"), *frames, v2_version=version, v23_sep=None)
+    found = probe("a.mp3", tagged).description
+    assert (found.title, found.artist_text) == ("Dégel", "Åsa, Bo")
+    assert (found.genres, found.date) == (("Rock",), "2011-03-04")
+
+
 def test_a_damaged_id3_tag_does_not_cost_the_audio(probe):
     whole = with_id3(tone("mp3"), id3.TIT2(text="Ebb"))
     found = probe("a.mp3", whole[:5] + b"\1" + whole[6:])
@@ -143,12 +157,12 @@ def test_a_wav_with_64_bit_sizes_is_read(probe):
 def test_a_rippers_placeholders_let_the_path_through(tmp_path):
     album = "Unknown Album (3/4/2009 10:02:11)"
     path = write_audio(tmp_path / "a.wma", artist="Unknown Artist", album=album, title="Unknown")
-    assert probe_audio(path, "track").description == Description(title="Unknown")
+    assert probe_audio(str(path), "track").description == Description(title="Unknown")
 
 
 def test_a_nul_in_a_tag_is_cleaned(tmp_path):
     path = write_audio(tmp_path / "a.flac", title="Low\0 Water\x1b", artist="\0", album=" ")
-    assert probe_audio(path, "track").description == Description(title="Low Water")
+    assert probe_audio(str(path), "track").description == Description(title="Low Water")
 
 
 @pytest.mark.parametrize(
@@ -166,7 +180,9 @@ def test_a_nul_in_a_tag_is_cleaned(tmp_path):
     ],
 )  # fmt: skip
 def test_artists_become_credits(artist, artists, expected):
-    track = describe_track({"artist": artist} | ({"artists": artists} if artists else {}))
+    track = describe_track(
+        {"artist": tuple(artist)} | ({"artists": tuple(artists)} if artists else {})
+    )
     assert [(credit.name, credit.part) for credit in track.credits] == expected
     assert track.artist_text == ", ".join(artist)
 
@@ -245,28 +261,6 @@ def test_the_front_cover_comes_first(tmp_path):
     assert embedded_pictures(tmp_path / "a.mp3") == [b"front", b"back"]
 
 
-@pytest.mark.parametrize("options", [(), ("-movflags", "+faststart")])
-def test_a_half_copied_m4b_is_an_error(probe, options):
-    whole = tone("m4b", *options)
-    with pytest.raises(BadMediaError, match="cut short"):
-        probe("a.m4b", whole[: len(whole) // 2], "book")
-
-
-@pytest.mark.parametrize("extension", ["mp3", "wav"])
-def test_a_stream_cut_short_has_the_length_that_is_left(probe, extension):
-    whole = tone(extension)
-    found = probe(f"a.{extension}", whole[: len(whole) // 2])
-    assert found.duration_ms == pytest.approx(500, abs=50)
-    assert "shorter" in found.warning
-
-
-@pytest.mark.parametrize("extension", ["flac", "ogg", "opus"])
-def test_a_stream_without_its_end_is_noticed(probe, extension):
-    whole = tone(extension, seconds=20)
-    assert probe(f"a.{extension}", whole).warning is None
-    assert "before its end" in probe(f"a.{extension}", whole[: len(whole) * 3 // 4]).warning
-
-
 @pytest.mark.parametrize("extension", ["mp3", "flac", "m4a", "mka"])
 @pytest.mark.parametrize(
     "contents", [b"", b"<html>404</html>", random.Random(1).randbytes(50_000)], ids=len
@@ -290,7 +284,7 @@ def test_a_failing_volume_is_not_blamed_on_the_file():
             return super().read(size)
 
     with pytest.raises(OSError, match="Input/output"), blaming_contents("bad"):
-        open_audio(Failing(with_id3(tone("mp3"), id3.TIT2(text="Ebb" * 99))))
+        open_audio(Failing(with_id3(tone("mp3"), id3.TIT2(text="Ebb" * 99))), b"\xff\xfb")
 
 
 @pytest.mark.parametrize("extension", ["mp3", "flac", "m4a", "ogg", "wav", "wma", "wv"])

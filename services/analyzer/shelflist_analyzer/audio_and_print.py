@@ -1,5 +1,6 @@
 """The handlers of the jobs on music, books, comics and pictures."""
 
+from shelflist_analyzer.audio.handler import tags_handler
 from shelflist_events.artwork import BLURHASH, CACHE_BLURHASH, COVER
 from shelflist_events.audio import TAGS
 from shelflist_events.documents import DOCUMENT
@@ -17,7 +18,7 @@ async def audio_and_print_handlers(context: Context, prompt: Sandbox, later: San
     longer_s = limit_s * _PATIENCE
     hashing = "shelflist_analyzer.images.hashing"
     return {
-        TAGS: each_file(TAGS, "shelflist_analyzer.audio.probe:handle", prompt, limit_s),
+        TAGS: tags_handler(prompt, limit_s),
         DOCUMENT: each_file(
             DOCUMENT, "shelflist_analyzer.documents.probe:handle", prompt, longer_s
         ),

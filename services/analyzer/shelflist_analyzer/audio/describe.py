@@ -3,7 +3,7 @@
 import re
 
 from shelflist_analyzer.audio.credits import book_credits, track_credits
-from shelflist_analyzer.audio.fields import Fields
+from shelflist_analyzer.audio.fields import Fields, Values, once_per_album
 from shelflist_events.audio import BookPart, ReplayGain
 from shelflist_events.items import Description
 from shelflist_media.dates import read_date
@@ -23,6 +23,7 @@ _DISC_SUFFIX = re.compile(
     r"(?: ?(?:/|of) ?[0-9]{1,2})?[)\]]?",
     re.IGNORECASE,
 )
+_with_disc_suffix = once_per_album(_DISC_SUFFIX.fullmatch)
 _UNABRIDGED = re.compile(r" [(\[](?:un)?abridged[)\]]$", re.IGNORECASE)
 _LEVEL = re.compile(r"([-+]?[0-9]{1,5}(?:[.,][0-9]{1,30})?) ?(?:db)?", re.IGNORECASE)
 # Opus counts in 1/256 dB towards -23 LUFS, which is 5 dB below ReplayGain's reference.
@@ -38,8 +39,8 @@ def describe_track(fields: Fields) -> Description:
         date=date,
         number=_position(fields, "tracknumber"),
         disc=disc,
-        genres=_labels(fields, "genre"),
-        studios=_labels(fields, "label"),
+        genres=_labels(fields.get("genre", ())),
+        studios=_labels(fields.get("label", ())),
         credits=track_credits(fields),
         artist_text=", ".join(fields.get("artist", ())[:10]) or None,
         collection=album,
@@ -62,8 +63,8 @@ def describe_audiobook(fields: Fields, *, is_whole: bool) -> tuple[Description, 
         date=date,
         number=read_number(place.partition("/")[0]) if series else None,
         language=language_tag(_first(fields, "language") or ""),
-        genres=_labels(fields, "genre"),
-        studios=_labels(fields, "label"),
+        genres=_labels(fields.get("genre", ())),
+        studios=_labels(fields.get("label", ())),
         credits=book_credits(fields),
         collection=series,
         provider_ids=_provider_ids(fields),
@@ -92,25 +93,29 @@ def _position(fields: Fields, field: str) -> int | None:
 def _album_and_disc(fields: Fields) -> tuple[str | None, int | None]:
     """Rippers name each disc "Album (Disc 2)", yet the discs are one album."""
     album, disc = _first(fields, "album"), _position(fields, "discnumber")
-    if album and (found := _DISC_SUFFIX.fullmatch(album)):
+    if album and (found := _with_disc_suffix(album)):
         return found["album"], int(found["disc"])
     return album, disc
 
 
 def _released(fields: Fields) -> tuple[int | None, str | None]:
-    for text in fields.get("date", []) + fields.get("year", []):
+    return _first_date(fields.get("date", ()) + fields.get("year", ()), _first(fields, "daymonth"))
+
+
+@once_per_album
+def _first_date(texts: Values, day_month: str | None) -> tuple[int | None, str | None]:
+    for text in texts:
         year, date = read_date(text)
-        if year and not date and (day_month := _first(fields, "daymonth")):  # ID3v2.3's DDMM.
+        if year and not date and day_month:  # ID3v2.3's DDMM.
             date = read_date(f"{year}-{day_month[2:]}-{day_month[:2]}")[1]
         if year:
             return year, date
     return None, None
 
 
-def _labels(fields: Fields, field: str) -> tuple[str, ...]:
-    if field not in fields:
-        return ()
-    return distinct_labels(label for value in fields[field] for label in value.split(";"))
+@once_per_album
+def _labels(values: Values) -> tuple[str, ...]:
+    return distinct_labels(label for value in values for label in value.split(";"))
 
 
 def _provider_ids(fields: Fields) -> dict[str, str]:

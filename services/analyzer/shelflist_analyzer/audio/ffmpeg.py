@@ -1,6 +1,5 @@
 """What mutagen cannot read and FFmpeg can. It costs far more, so few files come here."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import av
@@ -22,10 +21,10 @@ class Demuxed(NamedTuple):
     marks: list[Mark]
 
 
-def demux(path: Path) -> Demuxed | None:
+def demux(path: str) -> Demuxed | None:
     """Return None if FFmpeg finds no audio either."""
     try:
-        with open_container(str(path), options=_OPTIONS) as container:
+        with open_container(path, options=_OPTIONS) as container:
             codec = next((stream.codec_context for stream in container.streams.audio), None)
             if not codec or not codec.sample_rate:
                 return None

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from mutagen import apev2, asf, id3, mp4
 
+from shelflist_analyzer.audio.id3_frames import frame_entries, frames_to_parse
 from shelflist_events.items import MAX_LIST_ENTRIES
 from shelflist_events.text import clean_name, clean_prose
 
-Fields = dict[str, list[str]]  # Clean values that are not empty, in the file's order.
-_Entries = Iterator[tuple[str, Iterable[object]]]
+Values = tuple[str, ...]  # Clean and not empty, in the file's order.
+Fields = dict[str, Values]
+
+# An album's tracks are read one after another, and agree on most of their fields.
+once_per_album = lru_cache(maxsize=256)
 
 # The names that ID3, MP4, ASF, APEv2 and FFmpeg use, beside each Vorbis comment's.
 _OTHER_NAMES = {
@@ -55,23 +60,13 @@ _PROSE = ("description", "synopsis")
 # What rippers write when a disc is not in their database. The path knows better.
 _PLACEHOLDER = re.compile(r"unknown (?:artist|album|genre)(?: \(.*\))?", re.IGNORECASE)
 
-
-def _frames_to_parse() -> dict[str, Any]:
-    """Lyrics, pictures and players' private frames are most of a tag's bulk, and stay unparsed."""
-    names = {name for name in id3.Frames if name.lower() in _FIELDS} | {"TXXX", "UFID", "CHAP"}
-    old = {
-        name: frame for name, frame in id3.Frames_2_2.items() if frame.__base__.__name__ in names
-    }
-    return {name: id3.Frames[name] for name in names} | old
-
-
-WANTED_FRAMES = _frames_to_parse()
+WANTED_FRAMES = frames_to_parse(_FIELDS)
 
 
 def read_fields(tags: Any) -> Fields:
     """Return the fields of any of mutagen's tag containers."""
     if isinstance(tags, id3.ID3):
-        return collect_fields(_id3_entries(tags))
+        return collect_fields(frame_entries(tags))
     if isinstance(tags, mp4.MP4Tags):
         return collect_fields(_mp4_entries(tags))
     if isinstance(tags, apev2.APEv2):
@@ -85,33 +80,17 @@ def collect_fields(entries: Iterable[tuple[str, Iterable[object]]]) -> Fields:
     fields: Fields = {}
     for name, values in entries:
         if field := _FIELDS.get(name.lower()):
+            clean = clean_prose if field in _PROSE else clean_name
             for value in values:
-                text = _text(value, is_prose=field in _PROSE)
-                if text and len(fields.setdefault(field, [])) < MAX_LIST_ENTRIES:
-                    fields[field].append(text)
+                text = clean(
+                    value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+                )
+                if text and not _PLACEHOLDER.fullmatch(text):
+                    fields[field] = (*fields.get(field, ()), text)[:MAX_LIST_ENTRIES]
     return fields
 
 
-def _text(value: object, *, is_prose: bool) -> str:
-    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    text = clean_prose(text) if is_prose else clean_name(text)
-    return "" if _PLACEHOLDER.fullmatch(text) else text
-
-
-def _id3_entries(tags: Any) -> _Entries:
-    for frame in tags.values():
-        name = frame.FrameID
-        if name == "TXXX":
-            yield frame.desc, frame.text
-        elif name == "TCON":
-            yield name, frame.genres  # Spells out numbers such as "(17)".
-        elif name == "UFID":
-            yield frame.owner, (frame.data,)
-        else:
-            yield name, getattr(frame, "text", ())
-
-
-def _mp4_entries(tags: Any) -> _Entries:
+def _mp4_entries(tags: Any) -> Iterator[tuple[str, Iterable[object]]]:
     for key, values in tags.items():
         if key in ("trkn", "disk"):
             yield key, [number for number, _total in values if number]

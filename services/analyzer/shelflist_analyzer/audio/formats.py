@@ -1,16 +1,12 @@
 """Choosing mutagen's reader by a file's contents, and what the stream's header says."""
 
-import os
-import struct
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 import mutagen
-from mutagen import aac, apev2, flac, id3, mp3, mp4, oggopus, oggvorbis
+from mutagen import aac, apev2, asf, flac, id3, mp3, mp4, oggopus, oggvorbis
 
 from shelflist_events.audio import AudioStream
-from shelflist_media.errors import BadMediaError
 
 Audio = Any  # One of mutagen's file types.
 
@@ -25,28 +21,35 @@ _CODECS_BY_CODE = {
     "Opus": "opus", "ac-3": "ac3", "ec-3": "eac3", "drms": "aac", "aavd": "aac",
 }  # fmt: skip
 _PROTECTED_CODES = ("drms", "aavd", "enca")
+_ASF_ENCRYPTION = (b"\xfb\xb3\x11\x22", b"\x14\xe6\x8a\x29")  # How those objects' GUIDs begin.
 _LOSSLESS = frozenset({"alac", "ape", "dsd", "flac", "optimfrog", "pcm", "tak", "tta", "wavpack"})
-# Their headers give a length and a bitrate, and the two together a size to check.
+# Their bitrate tells how much of the length in their header is really there.
 _SIZED_READERS = ("MP3", "WAVE", "AIFF")
-_MAX_TOP_ATOMS = 32
 _MAX_SECONDS = 1000 * 3600
 
 
-def open_audio(file: BinaryIO, frames: dict[str, Any] | None = None) -> Audio | None:
+class _UncheckedTags(mp4.MP4Tags):  # type: ignore[misc]
+    """mutagen encodes each value that it has just decoded, to see that it could be saved."""
+
+    def __setitem__(self, key: str, value: object) -> None:
+        super(mp4.MP4Tags, self).__setitem__(key, value)
+
+
+class _ReadOnlyMP4(mp4.MP4):  # type: ignore[misc]
+    MP4Tags = _UncheckedTags
+
+
+def open_audio(file: BinaryIO, head: bytes, frames: dict[str, Any] | None = None) -> Audio | None:
     """Return None if mutagen does not know the format. `frames` limits the ID3 frames parsed.
 
     `mutagen.File` alone would double the cost, and believes an extension over the contents.
     """
-    head = _head_of_stream(file)
-    if head[4:8] == b"ftyp":
-        _check_atoms(file)
-    file.seek(0)
     if head.startswith((b"RF64", b"BW64")):  # A WAV of over 4 GB.
         return None
     if head.startswith(b"fLaC"):
         return flac.FLAC(file)
     if head[4:8] == b"ftyp":
-        return mp4.MP4(file)
+        return _ReadOnlyMP4(file)
     if head.startswith(b"OggS") and b"\x01vorbis" in head:
         return oggvorbis.OggVorbis(file)
     if head.startswith(b"OggS") and b"OpusHead" in head:
@@ -58,16 +61,12 @@ def open_audio(file: BinaryIO, frames: dict[str, Any] | None = None) -> Audio | 
     return _with_attached_tags(mutagen.File(file), file)
 
 
-def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, int | None, str | None]:
-    """Return the stream's facts, its milliseconds, and a warning if it will not play in full."""
+def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, int | None]:
+    """Return the stream's facts and its milliseconds."""
     info, codec = audio.info, _codec(audio)
     seconds, bitrate = info.length, getattr(info, "bitrate", 0)
-    warning = None
     if type(audio).__name__ in _SIZED_READERS and seconds * bitrate / 8 > size * 1.05:
         seconds = size * 8 / bitrate
-        warning = "The audio is shorter than its header says. Copy the file again."
-    elif getattr(info, "codec", None) in _PROTECTED_CODES:
-        warning = "The audio is protected by DRM, so most players cannot play it."
     stream = AudioStream(
         codec=codec,
         bitrate=plausible(bitrate),
@@ -75,7 +74,13 @@ def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, int | None, s
         channels=plausible(getattr(info, "channels", 0)),
         bit_depth=plausible(getattr(info, "bits_per_sample", 0)) if codec in _LOSSLESS else None,
     )
-    return stream, milliseconds(seconds), warning
+    return stream, milliseconds(seconds)
+
+
+def is_protected(audio: Audio) -> bool:
+    if isinstance(audio, asf.ASF):
+        return any(it.GUID[:4] in _ASF_ENCRYPTION for it in audio._header.objects)
+    return getattr(audio.info, "codec", None) in _PROTECTED_CODES
 
 
 def milliseconds(seconds: float) -> int | None:
@@ -96,15 +101,6 @@ def _codec(audio: Audio) -> str:
     return _CODECS_BY_CODE.get(code) or _CODECS_BY_CODE.get(code[:4], "unknown")
 
 
-def _head_of_stream(file: BinaryIO) -> bytes:
-    """Return the first bytes past an ID3 tag, which taggers put before any kind of stream."""
-    head = file.read(64)
-    if head.startswith(b"ID3") and len(head) >= 10:
-        file.seek(10 + (head[6] << 21 | head[7] << 14 | head[8] << 7 | head[9]))
-        return file.read(64)
-    return head
-
-
 def _with_attached_tags(audio: Audio | None, file: BinaryIO) -> Audio | None:
     """Add the tags that the format's own reader does not look for."""
     if audio is not None and audio.tags is None:
@@ -114,23 +110,3 @@ def _with_attached_tags(audio: Audio | None, file: BinaryIO) -> Audio | None:
                 audio.tags = reader(file)
                 break
     return audio
-
-
-def _check_atoms(file: BinaryIO) -> None:
-    """An MP4 that has its index in front reads as whole, however little of it was copied."""
-    size = os.fstat(file.fileno()).st_size
-    if any(name in (b"moov", b"mdat") and end > size for name, end in _top_atoms(file)):
-        raise BadMediaError("The file is cut short. Finish copying it, then scan again.")
-
-
-def _top_atoms(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
-    end = 0
-    for _ in range(_MAX_TOP_ATOMS):
-        file.seek(end)
-        if len(header := file.read(16)) < 16:
-            return
-        length, name, long_length = struct.unpack(">I4sQ", header)
-        if not length:  # It runs to the end of the file.
-            return
-        end += long_length if length == 1 else length
-        yield name, end

@@ -7,10 +7,11 @@ from pathlib import Path
 from mutagen import apev2, asf, flac, id3, mp4
 
 from shelflist_analyzer.audio.formats import Audio, open_audio
+from shelflist_analyzer.payloads import Payload
 from shelflist_media.blame import blaming_contents
 
 _FRONT, _UNSPECIFIED = id3.PictureType.COVER_FRONT, id3.PictureType.OTHER
-_PICTURE_KEYS = ("metadata_block_picture", "coverart", "wm/picture")
+_PICTURE_KEYS = frozenset({"metadata_block_picture", "coverart", "wm/picture"})
 
 
 def has_picture(audio: Audio) -> bool:
@@ -18,9 +19,11 @@ def has_picture(audio: Audio) -> bool:
     tags = audio.tags
     if isinstance(tags, id3.ID3):
         unparsed = any(frame.startswith((b"APIC", b"PIC")) for frame in tags.unknown_frames)
-        return unparsed or bool(tags.getall("APIC"))
-    if isinstance(tags, list) and any(name.lower() in _PICTURE_KEYS for name, _ in tags):
+        return unparsed or any(key.startswith("APIC") for key in tags.keys())  # noqa: SIM118
+    if getattr(audio, "pictures", None):
         return True
+    if isinstance(tags, list):
+        return not _PICTURE_KEYS.isdisjoint([name.lower() for name, _ in tags])
     return any(_pictures(audio))
 
 
@@ -30,7 +33,7 @@ def embedded_pictures(path: Path) -> list[bytes]:
         path.open("rb") as file,
         blaming_contents("The embedded cover is damaged. Embed it again with a tag editor."),
     ):
-        audio = open_audio(file)
+        audio = open_audio(file, Payload(file).head)
         pictures = [] if audio is None else list(_pictures(audio))
     pictures.sort(key=lambda picture: (picture[0] != _FRONT, picture[0] != _UNSPECIFIED))
     return [contents for _, contents in pictures]

@@ -1,0 +1,149 @@
+"""How long a file says it is, so that one which is cut short can be told from a whole one."""
+
+import re
+import struct
+from collections.abc import Callable
+from functools import partial
+
+from shelflist_analyzer.payloads import Payload
+
+EBML = b"\x1a\x45\xdf\xa3"
+FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"free", b"wide", b"skip")
+
+_MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
+_ESSENTIAL_BOXES = (b"moov", b"mdat", b"moof")
+_ASF_DATA = b"\x36\x26\xb2\x75"
+_MOST_PARTS = 16  # A fragmented MP4 has thousands, and each would cost a read.
+# A program that writes to a pipe cannot go back for the length, and puts one near a limit.
+_UNKNOWN_LENGTHS = (range(0x7F000000, 0x80000100), range(0xFFFF0000, 1 << 32))
+_LONGEST_OGG_PAGE = 65_307
+_LONGEST_WAVPACK_BLOCK = 1 << 20
+_WAVPACK_BLOCK = re.compile(rb"wvpk(...\0)[\x02-\x10]\x04", re.DOTALL)
+_MOST_TTA_FRAMES = 1 << 18  # Three days.
+
+
+def promised_size(payload: Payload) -> int:
+    """Return the bytes that the file needs at least, or 0 if its format does not say."""
+    if payload.head[4:8] in FIRST_BOXES:
+        return _mp4(payload)
+    if payload.head.startswith(b"RIFF") and payload.head[8:12] == b"AVI ":
+        return _avi(payload)
+    measure = _BY_SIGNATURE.get(payload.head[:4])
+    try:
+        return measure(payload) if measure else 0
+    except struct.error:  # It stops inside a header.
+        return payload.size + 1
+
+
+def _mp4(payload: Payload) -> int:
+    offset = 0
+    for _ in range(_MOST_PARTS):
+        box = payload.read(offset, 16)
+        length = int.from_bytes(box[:4])
+        if length == 1:
+            length = int.from_bytes(box[8:])
+        if length < 8:
+            break
+        offset += length
+        if offset >= payload.size:
+            # Some tools append a trailer that is no box at all.
+            return offset if box[4:8] in _ESSENTIAL_BOXES else 0
+    return 0
+
+
+def _avi(payload: Payload) -> int:
+    """Follow the RIFF chunks, of which a file has one per gigabyte."""
+    end = 0
+    while end < payload.size and (chunk := payload.read(end + end % 2, 8)).startswith(b"RIFF"):
+        if not (length := _known(int.from_bytes(chunk[4:], "little"))):
+            return 0
+        end += end % 2 + 8 + length
+    return end
+
+
+def _matroska(payload: Payload) -> int:
+    _, found, rest = payload.head.partition(_MATROSKA_SEGMENT)
+    if not found or not rest or not rest[0]:
+        return 0
+    width = 9 - rest[0].bit_length()
+    unknown = (1 << 7 * width) - 1  # What a live recording writes.
+    length = int.from_bytes(rest[:width]) & unknown
+    return 0 if length == unknown else len(payload.head) - len(rest) + width + length
+
+
+def _sound_chunk(first: int, layout: str, pad: int, payload: Payload) -> int:
+    """Go by the chunk of samples: the length of the whole is often wrong after tagging."""
+    header, offset = struct.Struct(layout), first
+    for _ in range(_MOST_PARTS):
+        name, length = header.unpack(payload.read(offset, header.size))
+        if name in (b"data", b"SSND", b"DSD ", b"DST "):
+            return offset + header.size + _known(length)
+        offset += header.size + length + length % pad
+        if not 0 < offset < payload.size:
+            break
+    return 0
+
+
+def _known(length: int) -> int:
+    return 0 if any(length in lengths for lengths in _UNKNOWN_LENGTHS) else length
+
+
+def _rf64(payload: Payload) -> int:
+    return int(struct.unpack_from("<q", payload.head, 20)[0])
+
+
+def _dsf(payload: Payload) -> int:
+    data_at = 28 + int.from_bytes(payload.head[32:40], "little")
+    return data_at + int(struct.unpack("<4xq", payload.read(data_at, 12))[0])
+
+
+def _asf(payload: Payload) -> int:
+    data_at = int.from_bytes(payload.head[16:24], "little")
+    name, length = struct.unpack("<4s12xq", payload.read(data_at, 24))
+    return data_at + int(length) if name == _ASF_DATA else 0
+
+
+def _monkeys_audio(payload: Payload) -> int:
+    version, *parts, frames = struct.unpack_from("<4xH2x4IQ", payload.head)
+    return int(sum(parts) + frames) if version >= 3980 else 0  # Earlier ones give no lengths.
+
+
+def _true_audio(payload: Payload) -> int:
+    rate, samples = struct.unpack_from("<II", payload.head, 10)
+    count = -(-samples // max(1, 256 * rate // 245))
+    if count > _MOST_TTA_FRAMES:
+        return 0
+    return int(26 + 4 * count + sum(struct.unpack(f"<{count}I", payload.read(22, 4 * count))))
+
+
+def _ogg(payload: Payload) -> int:
+    """Go by the last page's length. Many whole recordings lack the flag that marks their end."""
+    tail = payload.tail(_LONGEST_OGG_PAGE)
+    if (page := tail.rfind(b"OggS\0")) < 0:
+        return 0
+    count: int = struct.unpack_from("B", tail, page + 26)[0]
+    end = page + 27 + count + sum(tail[page + 27 : page + 27 + count])
+    return payload.size - len(tail) + end
+
+
+def _wavpack(payload: Payload) -> int:
+    tail = payload.tail(_LONGEST_WAVPACK_BLOCK)
+    ends = (it.end(1) + int.from_bytes(it[1], "little") for it in _WAVPACK_BLOCK.finditer(tail))
+    return payload.size - len(tail) + max(ends, default=0)
+
+
+_BY_SIGNATURE: dict[bytes, Callable[[Payload], int]] = {
+    EBML: _matroska,
+    b"RIFF": partial(_sound_chunk, 12, "<4sI", 2),
+    b"FORM": partial(_sound_chunk, 12, ">4sI", 2),
+    b"FRM8": partial(_sound_chunk, 16, ">4sq", 2),
+    b"caff": partial(_sound_chunk, 8, ">4sq", 1),
+    b"RF64": _rf64,
+    b"BW64": _rf64,
+    b"DSD ": _dsf,
+    b"\x30\x26\xb2\x75": _asf,
+    b"MAC ": _monkeys_audio,
+    b"TTA1": _true_audio,
+    b"OggS": _ogg,
+    b"wvpk": _wavpack,
+}
