@@ -1,11 +1,13 @@
 """The providers' state, the choices that wait for a person, and whom an item must credit."""
 
 from collections.abc import Set
+from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
 
 from shelflist_catalog.database import Queries
 from shelflist_catalog.sql import load_sql
+from shelflist_events.answers import DROP_AFTER_DAYS
 from shelflist_events.base import Record
 from shelflist_events.enrichment import PROVIDERS, Provider
 from shelflist_events.items import ItemType
@@ -97,6 +99,12 @@ async def is_enriched(catalog: Queries, item_id: UUID) -> bool:
     """Tell whether providers owe nothing that can be ordered, on an item or beneath it."""
     jobs = {job for provider in PROVIDERS.values() for job in provider.jobs}
     return await catalog.value(bool, SQL["is_enriched"], id=item_id, jobs=jobs)
+
+
+async def has_fallen_due(catalog: Queries, by: datetime) -> bool:
+    """Tell whether a recount at that time would have had anything asked again or dropped."""
+    limit = by - timedelta(DROP_AFTER_DAYS)
+    return await catalog.value(bool, SQL["has_fallen_due"], by=by, limit=limit)
 
 
 async def read_attributions(catalog: Queries, item_ids: Set[UUID]) -> dict[UUID, list[Attribution]]:

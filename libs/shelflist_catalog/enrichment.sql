@@ -20,6 +20,9 @@ FROM (
     SELECT item_id, source FROM layers WHERE item_id = ANY(%(ids)s::uuid[])
     UNION
     SELECT item_id, source FROM artwork WHERE item_id = ANY(%(ids)s::uuid[])
+    UNION
+    SELECT item_id, split_part(match ->> 'shortlist', '.', 1) FROM matches
+    WHERE item_id = ANY(%(ids)s::uuid[])
 ) used
 LEFT JOIN LATERAL (
     SELECT link.*
@@ -44,4 +47,13 @@ SELECT to_json(
         (SELECT coalesce(min(record), '') FROM answers WHERE record > %(source)s::text),
         %(source)s::text
     )
+);
+
+-- name: has_fallen_due
+SELECT to_json(
+    EXISTS (
+        SELECT FROM renewals JOIN results USING (subject_id, job) LEFT JOIN parked USING (subject_id, job)
+        WHERE due_at <= %(by)s AND (results.input_key <> '' OR parked_at <= %(by)s)
+    )
+    OR EXISTS (SELECT FROM perishable_answers WHERE NOT overdue AND answered_at < %(limit)s)
 );

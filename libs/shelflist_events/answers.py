@@ -6,6 +6,7 @@ import msgspec
 
 from shelflist_events.base import Answer, Record
 from shelflist_events.items import Description, Role
+from shelflist_events.ledgers import Candidate
 
 # TMDB allows six months. Renewal starts early enough to sit out a long outage.
 RENEW_AFTER_DAYS = 150
@@ -38,6 +39,7 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     entry: Entry | None = None
     episodes: Sequence[Entry] = ()
+    candidates: Sequence[Candidate] = ()
 
 
 def answer_for(record: str, sheet: Sheet) -> Answer:

@@ -26,7 +26,8 @@ class Match(Record, frozen=True, kw_only=True):
     reason: str
     provider_ids: dict[str, str] = {}
     records: Sequence[str] = ()  # Its answers, each as "provider.record".
-    candidates: Sequence[Candidate] = ()
+    candidates: Sequence[Candidate] = ()  # Only their ids.
+    shortlist: str | None = None  # The answer that describes them.
     ask_again_days: int | None = None
     # These three are those of the clues that it was made from.
     identity: str = ""
@@ -65,10 +66,11 @@ class Download(Record, frozen=True):
 
 
 class Expiry(Record, frozen=True):
-    """An answer that is too old to keep or, with no record, an item's pictures that have none."""
+    """An answer that is too old to keep, or an item's pictures that no answer offers."""
 
     record: str | None = None
     answered_at: datetime | None = None
+    roles: Sequence[Role] | None = None
 
 
 class Matched(Results, frozen=True, kw_only=True):
@@ -118,7 +120,7 @@ class WikipediaArtDownloaded(
 
 
 class Expired(Results, frozen=True, kw_only=True, tag="expired.v1"):
-    outcomes: Sequence[Outcome[None]]
+    outcomes: Sequence[Outcome[Sequence[Role]]]  # Whose pictures go. No value means every role.
 
 
 class ProvidersOffered(Fact, frozen=True, kw_only=True, tag="providers_offered.v1"):

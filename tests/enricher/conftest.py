@@ -24,6 +24,11 @@ def outside():
 
 
 @pytest.fixture
+def tmdb(outside):
+    return outside.tmdb
+
+
+@pytest.fixture
 async def wire():
     wire = Wire(CONTACT)
     yield wire

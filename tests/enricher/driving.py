@@ -10,7 +10,9 @@ from shelflist_actions.scans import wait_for_stage
 from shelflist_bus.reader import StreamReader
 from shelflist_events.edits import GapsRecounted
 from shelflist_events.subjects import ANSWERS
+from tests.support.instance import lay_out
 
+HARBOUR = "Paper Harbour (2019)/Paper Harbour.mkv"
 CATALOG = {
     "items": "SELECT * FROM items WHERE live ORDER BY id",
     "artwork": "SELECT * FROM artwork ORDER BY item_id, source, role, image_id",
@@ -20,6 +22,12 @@ CATALOG = {
 
 def nfo(root="movie", **fields):
     return f"<{root}>{''.join(f'<{tag}>{text}</{tag}>' for tag, text in fields.items())}</{root}>"
+
+
+def films(tmdb, root, count):
+    for number in range(1, count + 1):
+        tmdb.add_movie(number, f"Film {number}", 2019, poster_path=None)
+    return lay_out(root, [f"F{n} (2019) [tmdbid-{n}]/F{n}.mkv" for n in range(1, count + 1)])
 
 
 class Enriched:
@@ -81,6 +89,19 @@ class Enriched:
         reader = StreamReader(self.context.bus.js, ANSWERS)
         stored, _last = await reader.read(0, (await reader.extent()).last, 1 << 40)
         return b"".join(it.body for it in stored)
+
+    async def described(self):
+        return sum("plot" in row for row in await self.export())
+
+    async def places_with(self, *texts):
+        """Return the streams and tables that hold any of the texts, in any case."""
+        places = {"ANSWERS": await self.answers(), "FACTS": [it.body for it in await self.log()]}
+        tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema"
+        for table in (row["tablename"] for row in await self.query(tables)):
+            places[table] = await self.query(f"SELECT * FROM {table}")
+        return {
+            name for name, held in places.items() for it in texts if it.lower() in str(held).lower()
+        }
 
     async def survives_rebuild(self):
         async def catalog():

@@ -6,20 +6,14 @@ from shelflist_actions.edits import edit_item
 from shelflist_actions.identities import identify
 from shelflist_catalog.enrichment import read_attributions, read_choices
 from shelflist_runtime.errors import UsageError
-from tests.enricher.driving import nfo
+from tests.enricher.driving import HARBOUR, nfo
 from tests.support.http_stand_in import Reply, html
 from tests.support.instance import lay_out
 from tests.support.providers import TMDB_KEY, picture
 from tests.support.videos import make_video
 
-HARBOUR = "Paper Harbour (2019)/Paper Harbour.mkv"
 HARBOUR_NFO = "Paper Harbour (2019)/movie.nfo"
 UNDECIDED = "items: [{path: ., candidates: [{id: {tmdb: 1}}]}]"
-
-
-@pytest.fixture
-def tmdb(outside):
-    return outside.tmdb
 
 
 async def test_movie_is_described_once_and_its_text_stays_out_of_the_log(

@@ -1,3 +1,6 @@
+import pytest
+
+from shelflist_actions.controls import pause_analysis, resume_analysis
 from shelflist_actions.identities import identify
 from shelflist_catalog.enrichment import read_attributions, read_choices
 from tests.support.audio import write_audio
@@ -93,3 +96,24 @@ async def test_comic_series_waits_between_equals(enriched, outside, tmp_path):
     await identify(enriched.context, choice.item_id, choice.candidates[1].provider_ids)
     await enriched.settled()
     assert (await enriched.item(str(choice.item_id)))["plot"] == "The second."
+
+
+@pytest.mark.parametrize("is_extracted", [True, False])
+async def test_cover_is_not_fetched_while_one_may_come_out_of_a_file(
+    enriched, outside, tmp_path, is_extracted
+):
+    group, _ = outside.musicbrainz.add_album("Salt", outside.musicbrainz.add_artist("Gulls"), 2001)
+    outside.coverart.covers.add(group)
+    track = tmp_path / "Gulls/Salt/01.flac"
+    write_audio(track, artist="Gulls", album="Salt", cover=picture("own"))
+    await pause_analysis(enriched.context)
+    await enriched.scan(music=tmp_path)
+    assert ((await enriched.item("Salt"))["year"], outside.coverart.requests) == (2001, [])
+
+    if not is_extracted:
+        track.unlink()  # Its task is parked.
+    await resume_analysis(enriched.context)
+    await enriched.settled()
+    source, _contents = (await enriched.pictures("Salt"))["poster"]
+    assert source == ("embedded" if is_extracted else "coverart")
+    assert bool(outside.coverart.requests) != is_extracted

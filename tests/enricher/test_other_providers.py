@@ -57,11 +57,11 @@ async def test_albums_tell_namesakes_apart(providers, outside, works, is_found):
     ours = music.add_artist("The Gulls", "folk duo", wikidata="Q9001")
     music.add_album("Salt", ours, 2001)
     clues = Clues(type="artist", title="The Gulls", works=works)
-    match = (await providers().musicbrainz.find(clues)).match
-    assert match.provider_ids == (
+    finding = await providers().musicbrainz.find(clues)
+    assert finding.match.provider_ids == (
         {"musicbrainz_artist": ours, "wikidata": "Q9001"} if is_found else {}
     )
-    notes = [it.receipt["note"] for it in match.candidates]
+    notes = [it.receipt["note"] for sheet in finding.sheets.values() for it in sheet.candidates]
     assert notes == ([] if is_found else ["surf band", "folk duo"])
 
 
@@ -120,7 +120,7 @@ async def test_comic_is_told_from_a_film_and_from_its_relaunch(providers, outsid
         "A comic.",
     )
     undated = await providers().wikimedia.find(Clues(type="comic_series", title="Squad"))
-    assert [it.year for it in undated.match.candidates] == [2012, 1985]
+    assert [it.year for it in undated.sheets[undated.match.shortlist].candidates] == [2012, 1985]
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,6 @@ from shelflist_events.items import Credit
 from tests.support.http_stand_in import Reply, html
 
 
-@pytest.fixture
-def tmdb(outside):
-    return outside.tmdb
-
-
 def movie(title="Paper Harbour", year=2019, **more):
     return Clues(type="movie", title=title, year=year, **more)
 
@@ -84,11 +79,8 @@ async def test_equals_wait_for_a_person(providers, tmdb, minutes):
     tmdb.add_movie(2, "Paper Harbour", 2019, runtime=103)
     finding = await providers().find_at_tmdb(movie(runtime_minutes=minutes))
     assert [it.provider_ids["tmdb"] for it in finding.match.candidates] == ["1", "2"]
-    assert (finding.match.provider_ids, finding.match.ask_again_days, finding.sheets) == (
-        {},
-        None,
-        {},
-    )
+    assert (finding.match.provider_ids, finding.match.ask_again_days) == ({}, None)
+    assert [*finding.sheets] == [finding.match.shortlist]
 
 
 async def test_country_and_episode_titles_tell_series_apart(providers, tmdb):

@@ -12,7 +12,7 @@ import pytest
 from shelflist_catalog.libraries import Directory, Library
 from shelflist_events.libraries import LibraryDeclared, LibraryOptions
 from shelflist_events.walks import ScanStarted
-from shelflist_janitor.schedule import keep_schedules, next_turn, recounts_due, scans_due
+from shelflist_janitor.schedule import keep_schedules, next_turn, scans_due
 from shelflist_runtime.tasks import stop_tasks
 from tests.support.instance import eventually, lay_out
 
@@ -77,15 +77,6 @@ def test_a_walking_or_departing_library_skips_its_turn():
     busy = [library(walking=True), library(state="departing")]
 
     assert scans_due(busy, at("01-10T10:59"), at("01-10T11:00")) == []
-
-
-def test_only_a_library_that_is_seldom_walked_is_recounted():
-    seldom = [library(schedule=""), library(schedule="0 0 1 * *")]
-
-    due = recounts_due([library(), *seldom], at("01-10T10:59"), at("01-10T11:00"))
-
-    assert [it.library_id for it in due] == [it.id for it in seldom]
-    assert recounts_due(seldom, at("01-10T11:00"), at("01-10T11:01")) == []
 
 
 async def test_a_scheduled_walk_finds_a_new_film(shelflist, tmp_path):

@@ -18,6 +18,10 @@ CREATE TABLE answers (
     sheet jsonb                      -- Null once it is dropped.
 );
 
+-- Only TMDB limits how long its text may be kept.
+CREATE VIEW perishable_answers AS
+SELECT id, answered_at, overdue FROM answers WHERE sheet IS NOT NULL AND starts_with(record, 'tmdb.');
+
 CREATE TABLE matches (
     item_id uuid NOT NULL,
     job text NOT NULL,
@@ -28,7 +32,7 @@ CREATE TABLE matches (
     PRIMARY KEY (item_id, job)
 );
 CREATE INDEX ON matches USING gin (records) WITH (fastupdate = off);
-CREATE INDEX undecided ON matches (item_id) WHERE match ? 'candidates';
+CREATE INDEX undecided ON matches ((match ->> 'shortlist')) WHERE match ? 'candidates';
 
 -- The results that are asked for again after a time.
 CREATE TABLE renewals (
@@ -76,10 +80,13 @@ CREATE TABLE offered_pictures (
 CREATE INDEX ON offered_pictures (origin_id);
 
 -- What a person must choose from, found by a provider's job or listed in `.liken`.
+-- Candidates whose text was dropped keep their ids.
 CREATE VIEW open_choices AS
 SELECT items.id AS item_id, items.library_id, items.type, listed.source, listed.candidates
 FROM (
-    SELECT item_id, job AS source, match -> 'candidates' AS candidates
+    SELECT item_id, job AS source, coalesce(
+        (SELECT sheet FROM answers WHERE record = match ->> 'shortlist'), match
+    ) -> 'candidates' AS candidates
     FROM matches WHERE match ? 'candidates'
     UNION ALL
     SELECT ledger_notes.item_id, 'liken', candidates

@@ -207,4 +207,9 @@ CROSS JOIN LATERAL (
         ORDER BY role, origin_id <> item_id, origin_id
     ) chosen
 ) wanted
-WHERE jobs.is_on AND wanted.pictures IS NOT NULL;
+WHERE jobs.is_on AND wanted.pictures IS NOT NULL
+  -- A cover that is yet to be taken out of a file would win.
+  AND NOT EXISTS (
+      SELECT FROM gaps
+      WHERE (subject_id, gaps.job) = (items.id, 'cover') AND blocked IS DISTINCT FROM 'parked'
+  );

@@ -20,7 +20,9 @@ async def expire(js: JetStreamContext, order: Order[Expiry]) -> AsyncIterator[Ex
     for task in order.tasks:
         if task.spec.record:
             await _empty(js, answer_for(task.spec.record, Sheet()), task.spec)
-    yield Expired(outcomes=[Outcome(task.subject_id, task.input_key) for task in order.tasks])
+    yield Expired(
+        outcomes=[Outcome(it.subject_id, it.input_key, it.spec.roles) for it in order.tasks]
+    )
 
 
 async def _empty(js: JetStreamContext, empty: Answer, expiry: Expiry) -> None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 
+import msgspec
 from msgspec.structs import replace
 
 from shelflist_enricher.ladder import Hit
@@ -54,7 +56,14 @@ def undecided(clues: Clues, hits: Sequence[Hit], id_name: str) -> Finding:
         )
         for hit in hits[:MAX_CANDIDATES]
     ]
-    return Finding(Match(reason=f"{len(hits)} results are equally good", candidates=candidates))
+    digest = sha256(msgspec.json.encode(candidates)).hexdigest()[:32]
+    shortlist = f"{id_name.partition('_')[0]}.shortlist.{digest}"
+    match = Match(
+        reason=f"{len(hits)} results are equally good",
+        candidates=[Candidate(it.provider_ids) for it in candidates],
+        shortlist=shortlist,
+    )
+    return Finding(match, {shortlist: Sheet(candidates=candidates)})
 
 
 def known_ids(clues: Clues) -> tuple[dict[str, str], str]:

@@ -9,15 +9,12 @@ from uuid import uuid5
 from cronsim import CronSim
 
 from shelflist_catalog.libraries import Library, read_libraries
-from shelflist_events.edits import GapsRecounted
 from shelflist_events.subjects import LIBRARIES_CHANGED
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
 from shelflist_runtime.telemetry import tracer
 
 _LOOK_EVERY_S = 60  # In case a notice is lost, or the clock is set.
-_RECOUNT_SCHEDULE = "0 12 * * *"
-_WEEK_S = 7 * 24 * 3600
 
 
 async def keep_schedules(context: Context) -> None:
@@ -26,7 +23,7 @@ async def keep_schedules(context: Context) -> None:
     async with context.bus.notices(LIBRARIES_CHANGED) as changes:
         while True:
             libraries, now = await read_libraries(context.catalog), time.time()
-            if due := [*scans_due(libraries, looked, now), *recounts_due(libraries, looked, now)]:
+            if due := scans_due(libraries, looked, now):
                 with tracer.start_as_current_span("schedule"):
                     await context.bus.append(*due)
             looked = now
@@ -47,18 +44,6 @@ def scans_due(libraries: Sequence[Library], since: float, now: float) -> list[Sc
         if library.state == "active" and (turn := next_turn(library.options.schedule, since)) <= now
         for directory in library.directories
         if not directory.walking
-    ]
-
-
-def recounts_due(libraries: Sequence[Library], since: float, now: float) -> list[GapsRecounted]:
-    """Provider data is renewed after walks, so a library that is seldom walked is asked daily."""
-    turn = next_turn(_RECOUNT_SCHEDULE, since)
-    return [
-        GapsRecounted(id=uuid5(library.id, f"recount {turn:.0f}"), library_id=library.id)
-        for library in libraries
-        if turn <= now
-        and library.state == "active"
-        and next_turn(library.options.schedule, since) > now + _WEEK_S
     ]
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 
 import structlog
 
@@ -10,6 +11,7 @@ from shelflist_actions.lost_artifacts import CacheAudit
 from shelflist_actions.queues import drop_departed_queues
 from shelflist_actions.room import retry_once_there_is_room
 from shelflist_janitor.departures import see_off_libraries
+from shelflist_janitor.renewals import recount_if_overdue
 from shelflist_janitor.schedule import keep_schedules
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError
@@ -38,6 +40,9 @@ async def run(context: Context) -> None:
         duties.create_task(_look_for_room(context))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: tidy_cache(context)))
         duties.create_task(_every(_QUARTER_HOUR_S, lambda: drop_departed_queues(context)))
+        duties.create_task(
+            _every(_DAY_S / 4, lambda: recount_if_overdue(context, datetime.now(UTC)))
+        )
         duties.create_task(_every(_DAY_S, lambda: CacheAudit(context).run()))
         duties.create_task(_every(_DAY_S, sweep))
 

@@ -1,11 +1,9 @@
 """Which providers are on or paused, and what the passing of time has them asked again."""
 
 from collections.abc import Sequence
-from datetime import timedelta
-from uuid import UUID
 
 from shelflist_catalog.sql import load_sql
-from shelflist_events.answers import DROP_AFTER_DAYS
+from shelflist_events.artwork import COVER
 from shelflist_events.base import Fact
 from shelflist_events.edits import GapsRecounted, RefreshForced
 from shelflist_events.enrichment import (
@@ -19,6 +17,7 @@ from shelflist_events.walks import ScanStarted
 from shelflist_events.work import WorkParked, WorkRetried
 from shelflist_projector.batch import Batch
 from shelflist_projector.projections import projects
+from shelflist_projector.provided.renewals import reopen_what_is_due
 
 SQL = load_sql(__file__)
 
@@ -43,8 +42,8 @@ async def offer(batch: Batch, facts: Sequence[ProvidersOffered]) -> None:
 @projects(ProviderPaused)
 async def pause(batch: Batch, facts: Sequence[ProviderPaused]) -> None:
     for fact in facts:
-        if await batch.db.execute(SQL["pause"], job=fact.job, reason=fact.reason):
-            batch.recounts.add(fact.job)
+        paused = await batch.db.value(set[str], SQL["pause"], job=fact.job, reason=fact.reason)
+        batch.recounts |= paused
 
 
 @projects(WorkRetried)
@@ -73,10 +72,14 @@ async def want_biography(batch: Batch, facts: Sequence[RefreshForced]) -> None:
 
 
 @projects(WorkParked)
-async def go_on_without_probe(batch: Batch, facts: Sequence[WorkParked]) -> None:
-    """An item waits for its files to be read, but not for one that cannot be."""
-    parked = (it for fact in facts if fact.job in _PROBING for it in fact.outcomes)
-    batch.changed_files.update(outcome.subject_id for outcome in parked)
+async def stop_waiting(batch: Batch, facts: Sequence[WorkParked]) -> None:
+    """An item waits for its files' tags and cover, but not for those that cannot be read."""
+    for fact in facts:
+        parked = {outcome.subject_id for outcome in fact.outcomes}
+        if fact.job in _PROBING:
+            batch.changed_files |= parked
+        elif fact.job == COVER.name:
+            batch.changed_items |= parked
 
 
 async def _resume(batch: Batch, job: str | None) -> None:
@@ -84,9 +87,5 @@ async def _resume(batch: Batch, job: str | None) -> None:
 
 
 async def _catch_up(batch: Batch, fact: Fact) -> None:
-    """Reopen what has fallen due by the time of this fact, which is the only clock there is."""
     await _resume(batch, None)
-    for job, subject_id in await batch.db.value(list[tuple[str, UUID]], SQL["reopen"], now=fact.at):
-        batch.answered[job].add(subject_id)
-    limit = fact.at - timedelta(DROP_AFTER_DAYS)
-    batch.subjects["expiry"] |= await batch.db.value(set[UUID], SQL["mark_overdue"], limit=limit)
+    await reopen_what_is_due(batch, fact.at)

@@ -71,10 +71,13 @@ async def show_downloads(batch: Batch, item_ids: Set[UUID]) -> None:
         batch.subjects["expiry"] |= item_ids
 
 
+async def read_sheets(batch: Batch, records: Set[str]) -> dict[str, Sheet]:
+    return await batch.db.value(dict[str, Sheet], SQL["sheets"], records=records)
+
+
 async def _load(batch: Batch, item_ids: Set[UUID]) -> dict[UUID, _Provided]:
     rows = await batch.db.rows(_MatchRow, SQL["matches"], ids=item_ids)
-    records = {record for row in rows for record in row.match.records}
-    sheets = await batch.db.value(dict[str, Sheet], SQL["sheets"], records=records)
+    sheets = await read_sheets(batch, {record for row in rows for record in row.match.records})
     items = {item_id: _Provided() for item_id in item_ids}
     for row in rows:
         items[row.item_id].library_id = row.library_id

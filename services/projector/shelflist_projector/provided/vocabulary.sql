@@ -1,0 +1,15 @@
+-- name: forget
+-- Materialized, so that each word is looked up in the indexes and never sought in the table.
+DELETE FROM vocabulary
+WHERE word = ANY(ARRAY(SELECT jsonb_array_elements_text(%(words)s))) AND NOT EXISTS (
+    WITH holders AS MATERIALIZED (
+        SELECT FROM items
+        WHERE live AND type NOT IN ('season', 'episode', 'track', 'comic_volume')
+          AND words @@ quote_literal(word)::tsquery
+        UNION ALL
+        SELECT FROM items
+        WHERE live AND type IN ('episode', 'track', 'comic_volume')
+          AND words @@ quote_literal(word)::tsquery
+    )
+    TABLE holders
+);
