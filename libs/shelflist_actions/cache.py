@@ -1,6 +1,7 @@
 """Clearing this node's cache. No link is followed, so nothing outside it can be touched."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shelflist_catalog.artifacts import wanted_artifacts, withdrawn_artifacts
+from shelflist_media.cache import Cache, rendition_stem
 from shelflist_runtime.conditions import set_condition
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError
@@ -51,11 +53,20 @@ async def tidy_cache(context: Context) -> None:
     await asyncio.to_thread(_clear_scratch, cache.scratch, now - SPARE_SCRATCH_S)
     await asyncio.to_thread(_clear, cache.resized, now)  # Their times say how long to keep them.
     await _require_current_catalog(context)
-    if withdrawn := await withdrawn_artifacts(context.catalog, context.node):
-        # A young one has just been downloaded again, by right.
-        await asyncio.to_thread(
-            _clear, cache.artifacts, now - SPARE_SCRATCH_S, withdrawn.__contains__
-        )
+    await drop_withdrawn_pictures(context)
+
+
+async def drop_withdrawn_pictures(context: Context) -> None:
+    """Delete the pictures that a provider no longer lets us keep, and their resized copies."""
+    if withdrawn := await withdrawn_artifacts(context.catalog):
+        await asyncio.to_thread(_clear_withdrawn, context.cache, withdrawn)
+
+
+def _clear_withdrawn(cache: Cache, withdrawn: set[str]) -> None:
+    # A young one has just been downloaded again, by right.
+    _clear(cache.artifacts, time.time() - SPARE_SCRATCH_S, withdrawn.__contains__)
+    stems = set(map(rendition_stem, withdrawn))
+    _clear(cache.resized, math.inf, lambda name: name.partition("-")[0] in stems)
 
 
 async def _require_current_catalog(context: Context) -> None:

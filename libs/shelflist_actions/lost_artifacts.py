@@ -29,7 +29,7 @@ class CacheAudit:
                 return
             promised = await promised_artifacts(context.catalog, context.node)
             if missing := await asyncio.to_thread(_missing, folder, promised):
-                lost = sorted(missing - await withdrawn_artifacts(context.catalog, context.node))
+                lost = sorted(missing - await withdrawn_artifacts(context.catalog))
                 await context.record(
                     *(
                         ArtifactsLost(node=context.node, artifacts=lost[at : at + _NAMES_PER_FACT])

@@ -18,6 +18,6 @@ async def promised_artifacts(catalog: Queries, node: str) -> list[str]:
     return await catalog.value(list[str], SQL["promised"], node=node)
 
 
-async def withdrawn_artifacts(catalog: Queries, node: str) -> set[str]:
-    """Return the pictures that a node may no longer keep."""
-    return await catalog.value(set[str], SQL["withdrawn"], node=node)
+async def withdrawn_artifacts(catalog: Queries) -> set[str]:
+    """Return the pictures that may no longer be kept. Any node may have a copy."""
+    return await catalog.value(set[str], SQL["withdrawn"])

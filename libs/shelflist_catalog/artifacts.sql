@@ -25,6 +25,5 @@ SELECT to_json(ARRAY(SELECT unnest(artifacts) FROM results WHERE node = %(node)s
 -- name: withdrawn
 SELECT to_json(ARRAY(
     SELECT artifact FROM withdrawn_artifacts withdrawn
-    WHERE node = %(node)s
-      AND NOT EXISTS (SELECT FROM artwork WHERE image_id = split_part(withdrawn.artifact, '.', 1)::uuid)
+    WHERE NOT EXISTS (SELECT FROM artwork WHERE image_id = split_part(withdrawn.artifact, '.', 1)::uuid)
 ));

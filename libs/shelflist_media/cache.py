@@ -9,6 +9,11 @@ from pathlib import Path
 _ARTIFACT_NAME = re.compile(r"[0-9a-f]{32}\.[a-z0-9]{1,8}")
 
 
+def rendition_stem(source: str) -> str:
+    """Return what comes before the dash in the names of all that is made from one source."""
+    return hashlib.sha256(source.encode()).hexdigest()[:32]
+
+
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.artifacts = folder / "artifacts"

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from shelflist_actions import cache
 from shelflist_actions.identities import identify
 from shelflist_actions.libraries import remove_library
 from shelflist_catalog.enrichment import read_attributions, read_choices
@@ -11,9 +12,10 @@ from shelflist_events.ledgers import Candidate
 from shelflist_events.subjects import ANSWERS
 from shelflist_janitor.renewals import recount_if_overdue
 from tests.enricher.driving import HARBOUR, films
+from tests.support.gateway import running_gateway
 from tests.support.http_stand_in import html
 from tests.support.instance import eventually, lay_out
-from tests.support.providers import TMDB_KEY
+from tests.support.providers import TMDB_KEY, picture
 
 
 async def vocabulary(enriched):
@@ -158,3 +160,25 @@ async def test_text_is_dropped_though_its_library_is_gone(enriched, tmdb, tmp_pa
     await recount_if_overdue(enriched.context, datetime.now(UTC) + timedelta(177))
     await eventually(lambda: enriched.query("SELECT FROM answers WHERE sheet IS NULL"))
     assert await enriched.places_with("What happens") == set()
+
+
+async def test_resized_copies_go_with_their_picture(enriched, tmdb, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SPARE_SCRATCH_S", 0)
+    tmdb.add_movie(1, "Paper Harbour", 2019)
+    files = {HARBOUR: b"", "Gold (2016)/Gold.mkv": b"", "Gold (2016)/poster.jpg": picture("own")}
+    await enriched.scan(movies=lay_out(tmp_path, files))
+    async with running_gateway(enriched.instance) as gateway:
+        sizes = "{ movies { nodes { images { small: url(width: 100) large: url } } } }"
+        for movie in (await gateway.admin.query(sizes))["movies"]["nodes"]:
+            for url in movie["images"][0].values():
+                (await gateway.anonymous.get(url)).raise_for_status()
+
+    async def left_after_tidying():
+        await cache.tidy_cache(enriched.context)
+        folders = enriched.context.cache.artifacts, enriched.context.cache.resized
+        return [len([*folder.glob("*/*")]) for folder in folders]
+
+    assert await left_after_tidying() == [1, 4]
+    await enriched.restart(tmdb_key="")
+    await enriched.days_later(176)
+    assert await left_after_tidying() == [0, 2]

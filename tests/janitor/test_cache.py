@@ -84,7 +84,7 @@ async def test_a_withdrawn_picture_goes_unless_it_is_shown(shelflist, covers):
     expired, orphan = stored(shelflist, b"expired", DAY), stored(shelflist, b"orphan", DAY)
     async with shelflist.context.catalog.connection() as db:
         await db.execute(
-            "INSERT INTO withdrawn_artifacts SELECT 'main', unnest(%(names)s::text[])",
+            "INSERT INTO withdrawn_artifacts SELECT unnest(%(names)s::text[])",
             names={expired.name, covers[0].name},
         )
 

@@ -141,7 +141,7 @@ async def test_what_a_provider_gave_goes_with_its_library(shelflist, tmp_path):
         await wait_for_stage(shelflist.context, set(), "enriched")
 
     assert pictures
-    assert await withdrawn_artifacts(shelflist.context.catalog, "main") == pictures
+    assert await withdrawn_artifacts(shelflist.context.catalog) == pictures
     assert await shelflist.query("SELECT title FROM items WHERE live") == []
     left = set().union(*ids_in(await tables(shelflist)).values())
     assert left.isdisjoint([row["item_id"], row["file_id"], str(run.library_id)])

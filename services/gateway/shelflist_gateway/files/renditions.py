@@ -16,7 +16,7 @@ import msgspec
 from shelflist_events.items import FileKind
 from shelflist_gateway.files.body import Body
 from shelflist_gateway.files.urls import SubtitleFormat
-from shelflist_media.cache import Cache
+from shelflist_media.cache import Cache, rendition_stem
 
 _HOUR_S = 3600
 _VERSION = 1  # Raise it when a rendition would come out differently.
@@ -58,7 +58,8 @@ class Commission(NamedTuple):
 
 
 def rendition_name(source_revision: str, recipe: Recipe) -> str:
-    return hashlib.sha256(msgspec.json.encode((_VERSION, source_revision, recipe))).hexdigest()[:32]
+    made_how = hashlib.sha256(msgspec.json.encode((_VERSION, recipe))).hexdigest()[:24]
+    return f"{rendition_stem(source_revision)}-{made_how}"
 
 
 def open_rendition(cache: Cache, name: str, keep_s: int) -> Body | None:

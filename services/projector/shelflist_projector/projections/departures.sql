@@ -30,7 +30,7 @@ INSERT INTO swept_ids SELECT unnest(%(ids)s::uuid[]), %(library_id)s ON CONFLICT
 -- name: withdraw_downloads
 -- Nothing will renew a provider's pictures, so they may not stay in the cache.
 INSERT INTO withdrawn_artifacts
-SELECT node, artifact FROM downloads WHERE item_id = ANY(%(ids)s::uuid[])
+SELECT artifact FROM downloads WHERE item_id = ANY(%(ids)s::uuid[])
 ON CONFLICT DO NOTHING;
 
 -- name: shared_people

@@ -12,7 +12,7 @@ WITH got AS (
             AND coalesce(got.artifact = old.artifact, got.digest = old.digest)
       )
 ), withdrawn AS (
-    INSERT INTO withdrawn_artifacts SELECT node, artifact FROM outdated WHERE source = 'tmdb'
+    INSERT INTO withdrawn_artifacts SELECT artifact FROM outdated WHERE source = 'tmdb'
     ON CONFLICT DO NOTHING
 ), unreplaced AS (
     DELETE FROM downloads WHERE (item_id, source, role) IN (
@@ -37,6 +37,6 @@ WITH expired AS (
     WHERE item_id = subject_id AND source = 'tmdb' AND coalesce(role = ANY(value), true)
     RETURNING downloads.*
 ), withdrawn AS (
-    INSERT INTO withdrawn_artifacts SELECT node, artifact FROM forgotten ON CONFLICT DO NOTHING
+    INSERT INTO withdrawn_artifacts SELECT artifact FROM forgotten ON CONFLICT DO NOTHING
 )
 SELECT coalesce(json_agg(item_id), '[]') FROM forgotten;
