@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from uuid import UUID
 
+from shelflist_actions.cache import drop_withdrawn_pictures
 from shelflist_actions.registration import configured_roots, register, roots_in
 from shelflist_actions.scans import choose_libraries, locate, plan_scans, wait_for_stage
 from shelflist_catalog.libraries import Library, Run, read_libraries
@@ -52,6 +53,7 @@ async def _scan(arguments: argparse.Namespace, started: float, context: Context)
     run_ids, library_ids = await _start(arguments, context)
     async with showing_progress(context, library_ids, arguments.until):
         runs = await wait_for_stage(context, run_ids, arguments.until)
+    await drop_withdrawn_pictures(context)  # Without `up`, no janitor would.
     status = await read_status(context.catalog, await context.catalog_built())
     problems = [run.report.problem for run in runs if run.report and run.report.problem]
     for problem in dict.fromkeys(problems):
