@@ -1,6 +1,6 @@
-"""Record this release's log with its export: `python -m tests.keeping.record_log`.
+"""Record this release's logs with their exports: `python -m tests.keeping.record_log`.
 
-Do it once per release, and keep the earlier recordings: every later release must read them.
+Do it once per release. No recording is ever replaced: every later release must read them all.
 """
 
 import asyncio
@@ -8,6 +8,7 @@ import shutil
 import socket
 import tempfile
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
 from unittest.mock import patch
@@ -17,10 +18,11 @@ import msgspec
 from shelflist_actions import controls, segments
 from shelflist_actions.edits import choose_artwork, edit_item
 from shelflist_actions.identities import identify
-from shelflist_actions.libraries import remove_library
+from shelflist_actions.libraries import add_library, drop_directory, remove_library
 from shelflist_actions.parked import dismiss_parked, retry_parked
 from shelflist_actions.providers import offer_providers
 from shelflist_actions.refreshes import fill_gaps, refresh_item
+from shelflist_actions.registration import Root
 from shelflist_actions.scans import plan_scans
 from shelflist_actions.tokens import create_token, revoke_token
 from shelflist_catalog.parked import Selection
@@ -31,8 +33,9 @@ from shelflist_cli.backups.taking import parts_of
 from shelflist_cli.demo import make_demo
 from shelflist_cli.embedded.nats import Nats
 from shelflist_cli.embedded.postgres import Postgres
+from shelflist_events.answers import DROP_AFTER_DAYS
+from shelflist_events.edits import GapsRecounted
 from shelflist_events.libraries import JobLent
-from shelflist_events.registry import FACT_TYPES
 from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.settings import Settings
 from tests.keeping.running import settle
@@ -71,6 +74,13 @@ async def scan(instance, **roots):
     await settle(instance)
 
 
+async def enrich(instance, **settings):
+    await instance.stop(*instance.services.keys() & {"enricher"})
+    instance.configure(**settings)
+    await offer_providers(instance.context)
+    await instance.start("enricher")
+
+
 async def analyse_and_enrich(instance, roots, outside):
     make_video(roots["movies"] / "Tin (2003)/Tin.mkv", subtitles=[("eng", srt((0, 1, "Hello")))])
     write_audio(roots["music"] / "The Gulls/Salt/01.flac", artist="The Gulls", album="Salt")
@@ -78,9 +88,7 @@ async def analyse_and_enrich(instance, roots, outside):
     await instance.start("analyzer", "segments", "janitor")
     await scan(instance, **roots)
     stock(outside, await instance.export())
-    instance.configure(**outside.settings)
-    await offer_providers(instance.context)
-    await instance.start("enricher")
+    await enrich(instance, **outside.settings)
     await settle(instance)
 
 
@@ -127,10 +135,7 @@ async def leave_work_undone(instance, roots):
     for decide in (retry_parked, dismiss_parked):
         await settle(instance)
         await decide(context, Selection())
-    await instance.stop("enricher")
-    instance.configure(tmdb_key="refused")
-    await offer_providers(instance.context)
-    await instance.start("enricher")
+    await enrich(instance, tmdb_key="refused")
     await scan(instance, movies=lay_out(roots["movies"], ["Vane (2006)/Vane.mkv"]))
     await context.record(JobLent(node="helper", job="crop", lent_to=["Demo movies"]))
     await instance.stop("scanner")
@@ -139,27 +144,46 @@ async def leave_work_undone(instance, roots):
     await settle(instance)
 
 
-async def record(settings, outside):
-    roots = make_demo(settings.data.with_name("media"))
+async def household(instance, media, outside):
+    roots = make_demo(media)
+    await analyse_and_enrich(instance, roots, outside)
+    await correct(instance)
+    await change_files(instance, roots)
+    await leave_work_undone(instance, roots)
+
+
+async def lapses(instance, media, outside):
+    """A root is dropped, and TMDB's text and pictures outlive their time."""
+    for id_, title in enumerate(["Gale", "Reed", "Reed"], 1):
+        outside.tmdb.add_movie(id_, title, 2001, cast=[(5, "Ida Marsh", "Keeper")])
+    await instance.start("analyzer")
+    await enrich(instance, **outside.settings)
+    await create_token(instance.context, "Player", "viewer")
+    await scan(instance, movies=lay_out(media / "Films", ["Gale (2001).mkv", "Reed (2001).mkv"]))
+    (library,) = await instance.libraries()
+    more = Root("movies", str(lay_out(media / "More", ["Urn.mkv"])), library.name)
+    await add_library(instance.context, more)
+    await scan(instance)
+    (library,) = await instance.libraries()
+    await drop_directory(instance.context, max(library.directories, key=lambda it: it.root).id)
+    await enrich(instance, tmdb_key="")
+    await instance.context.record(GapsRecounted(at=datetime.now(UTC) + timedelta(DROP_AFTER_DAYS)))
+    await settle(instance)
+
+
+async def record(story, settings, backup):
     async with Instance(settings) as instance:
-        await analyse_and_enrich(instance, roots, outside)
-        await correct(instance)
-        await change_files(instance, roots)
-        await leave_work_undone(instance, roots)
-        RECORDINGS.mkdir(exist_ok=True)
-        name = version("shelflist")
-        with writing(RECORDINGS / f"{name}.backup") as add:
+        with StandIns() as outside:
+            await story(instance, settings.data.with_name("media"), outside)
+        with writing(backup) as add:
             async for part in parts_of(instance.context):
                 if part.kind != "secret":
                     add(part)
         rows = msgspec.json.Encoder().encode_lines(await instance.export())
-        (RECORDINGS / f"{name}.jsonl").write_bytes(rows)
-        kinds = {fact.__struct_config__.tag for fact in await instance.facts()}
-    print(f"recorded {len(kinds)} kinds of fact; not", *sorted(FACT_TYPES.keys() - kinds))
+        backup.with_suffix(".jsonl").write_bytes(rows)
 
 
-def main():
-    configure_logs("warning")
+def record_on_new_servers(story, backup):
     with ExitStack() as stack:
         stack.enter_context(patch.object(socket, "gethostname", lambda: "nas"))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shelflist-")))
@@ -170,7 +194,15 @@ def main():
         settings = Settings(
             data=folder / "data", nats_url=nats.url, database_url=postgres.url, watch=False
         )
-        asyncio.run(record(settings, stack.enter_context(StandIns())))
+        asyncio.run(record(story, settings, backup))
+
+
+def main():
+    configure_logs("warning")
+    for suffix, story in {"": household, "-lapses": lapses}.items():
+        if not (backup := RECORDINGS / f"{version('shelflist')}{suffix}.backup").exists():
+            record_on_new_servers(story, backup)
+            print("recorded", backup.name)
 
 
 if __name__ == "__main__":
