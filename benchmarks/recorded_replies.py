@@ -26,7 +26,8 @@ from shelflist_enricher.wikimedia.replies import Summary
 from shelflist_events.enrichment import Clues, EpisodeClue
 from shelflist_runtime.provider_settings import ProviderSettings
 from tests.support.http_stand_in import Reply
-from tests.support.providers import StandIns, Unhurried, mbid
+from tests.support.providers import StandIns, Unhurried
+from tests.support.stand_ins.musicbrainz import mbid
 
 IMAGES = "https://image.tmdb.org/t/p"
 NO_RESULTS = {"results": []}

@@ -9,7 +9,7 @@ from shelflist_enricher import errands, handlers
 from tests.enricher.driving import HARBOUR, films
 from tests.support.http_stand_in import Reply, StandIn, html, redirect
 from tests.support.instance import eventually, lay_out
-from tests.support.providers import TMDB_KEY
+from tests.support.stand_ins.tmdb import TMDB_KEY
 
 
 async def states(enriched):

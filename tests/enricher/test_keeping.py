@@ -15,7 +15,8 @@ from tests.enricher.driving import HARBOUR, films
 from tests.support.gateway import running_gateway
 from tests.support.http_stand_in import html
 from tests.support.instance import eventually, lay_out
-from tests.support.providers import TMDB_KEY, picture
+from tests.support.stand_ins.invented import picture
+from tests.support.stand_ins.tmdb import TMDB_KEY
 
 
 async def vocabulary(enriched):

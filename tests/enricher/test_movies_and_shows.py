@@ -9,7 +9,8 @@ from shelflist_runtime.errors import UsageError
 from tests.enricher.driving import HARBOUR, nfo
 from tests.support.http_stand_in import Reply, html
 from tests.support.instance import lay_out
-from tests.support.providers import TMDB_KEY, picture
+from tests.support.stand_ins.invented import picture
+from tests.support.stand_ins.tmdb import TMDB_KEY
 from tests.support.videos import make_video
 
 HARBOUR_NFO = "Paper Harbour (2019)/movie.nfo"

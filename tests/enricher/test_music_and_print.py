@@ -6,7 +6,7 @@ from shelflist_catalog.enrichment import read_attributions, read_choices
 from tests.support.audio import write_audio
 from tests.support.documents import comic, epub
 from tests.support.instance import lay_out
-from tests.support.providers import picture
+from tests.support.stand_ins.invented import picture
 
 
 async def test_album_gets_its_cover_and_its_artist_a_biography(enriched, outside, tmp_path):

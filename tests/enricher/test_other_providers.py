@@ -3,7 +3,7 @@ import pytest
 from shelflist_enricher.web.errors import AwayError, UnusableError
 from shelflist_events.enrichment import Clues
 from tests.support.http_stand_in import Reply
-from tests.support.providers import mbid
+from tests.support.stand_ins.musicbrainz import mbid
 
 ISBN = "9780000000019"
 
