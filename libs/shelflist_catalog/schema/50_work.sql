@@ -10,6 +10,8 @@ CREATE TABLE results (
     PRIMARY KEY (subject_id, job)
 );
 CREATE INDEX failures ON results (job) WHERE error IS NOT NULL;
+CREATE INDEX cover_failures ON results ((nullif(split_part(input_key, ':', 2), '')::uuid))
+    WHERE error IS NOT NULL AND job = 'cover';
 CREATE INDEX track_failures ON results (subject_id)
     WHERE job = 'subtitles' AND value @? '$.tracks[*].error';
 
@@ -51,10 +53,10 @@ ALTER TABLE orders ALTER body SET STORAGE EXTERNAL;  -- Too short-lived to compr
 
 -- Why jobs could not read files. A cover is its item's result, and its key names the file.
 CREATE VIEW file_errors AS
-SELECT CASE job WHEN 'cover' THEN nullif(split_part(input_key, ':', 2), '')::uuid ELSE subject_id END
-           AS file_id,
-       job, error
-FROM results WHERE error IS NOT NULL
+SELECT subject_id AS file_id, job, error FROM results WHERE error IS NOT NULL AND job <> 'cover'
+UNION ALL
+SELECT nullif(split_part(input_key, ':', 2), '')::uuid, job, error
+FROM results WHERE error IS NOT NULL AND job = 'cover'
 UNION ALL
 SELECT subject_id, job,
        format('Subtitle track %s: %s', track ->> 'index', track ->> 'error')
