@@ -1,25 +1,38 @@
 """The title, year and artist in the name of an album's folder."""
 
 import re
+from collections.abc import Iterable
 
 import msgspec
 
 from shelflist_naming.dated import person_name, split_first_year, split_year, without_formats
 from shelflist_naming.release import YEAR
-from shelflist_naming.words import after_name, spaced, spaced_if_joined, squashed, word_set
+from shelflist_naming.words import DASH, after_name, spaced, spaced_if_joined, squashed, word_set
 
 VARIOUS_ARTISTS = "Various Artists"
-_VARIOUS = word_set("variousartists various va compilations")
+_VARIOUS = word_set("""
+    variousartists various va compilations verschiedeneinterpreten diverseinterpreten
+    variosartistas
+    váriosartistas artistesdivers artistesvariés multiinterprètes artistivari aavv
+    diverseartiesten
+    blandadeartister różniwykonawcy сборники разныеисполнители 群星 オムニバス
+""")
 _KINDS_OF_ALBUM = word_set("""
     albums album studioalbums studio singles single eps ep singlesandeps epsandsingles live
-    livealbums compilations compilation bootlegs demos remixes other
+    livealbums compilations compilation bootlegs demos remixes other officialreleases mixtapes
+    boxsets rarities alben studioalben álbumes álbuns sencillos singoli альбомы синглы концерты
+    сборники
 """)
 _GROUPINGS = word_set("""
     music flac mp3 lossless unsorted incoming downloads artists albums soundtracks
     rock pop jazz folk classical electronic metal blues country soul hiphop reggae punk
+    alternative indie rap randb funk dance techno ambient hardrock heavymetal classicrock jpop kpop
+    musik musique música musica muziek muzyka музыка 音楽 音乐 bandcamp torrents complete misc
 """)
 _DISCOGRAPHY = re.compile(
-    r"(?:^|(?: [-–])? [(\[]?)(?:complete |studio )?discography", re.IGNORECASE
+    r"(?:^|(?: [-–])? [(\[]?)(?:complete |studio |official )?"
+    r"(?:dis[ck]ogra(?:ph|f)(?:y|[ií][ae])|дискография)",
+    re.IGNORECASE,
 )
 # "Artist-Album-WEB-2019-GROUP"
 _SCENE_NAME = re.compile(
@@ -28,12 +41,16 @@ _SCENE_NAME = re.compile(
 )
 _ARTIST_YEAR_TITLE = re.compile(rf"(?P<artist>.+?) [-–] (?:{YEAR} [-–]|[(\[]{YEAR}[)\]]) .")
 _YEAR_AND_TITLE = re.compile(rf"{YEAR} [^\W\d_]")
-_KIND_BEFORE_TITLE = re.compile(r"(?:album|ep|single) - ", re.IGNORECASE)
+_KIND_BEFORE_TITLE = re.compile(
+    r"(?:album|ep|single) - |\[(?:album|ep|single)\] |0[1-9](?: -|\.) ", re.IGNORECASE
+)
+_CATALOG_NUMBER = re.compile(
+    r"^[(\[][a-z]{2,8}[ -]?[0-9]{2,5}[a-z]{0,3}[)\]] (?=\w)", re.IGNORECASE
+)
 _AFTER_DASH = re.compile(r"[.!?)]* ?[-–] ?(.+)")
 _KIND_OF_RELEASE = re.compile(
     r"ep|single|ost|(?:original .*|the )?(?:soundtrack|score)", re.IGNORECASE
 )
-_DASH = re.compile(" [-–] ")
 
 
 class AlbumName(msgspec.Struct, frozen=True, gc=False):
@@ -42,13 +59,13 @@ class AlbumName(msgspec.Struct, frozen=True, gc=False):
     artist: str | None
 
 
-def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
+def read_album(name: str, artist: str | None, stems: Iterable[str]) -> AlbumName:
     """Read an album's folder name. `artist` is the folder's above, and `stems` are its tracks'."""
     if scene := _SCENE_NAME.fullmatch(name):
         named = spaced(scene["artist"])
         artist = artist if artist and squashed(artist) == squashed(named) else named
         return AlbumName(spaced(scene["title"]), int(scene["year"]), _canonical(artist))
-    name = without_formats(spaced_if_joined(name))
+    name = without_formats(_CATALOG_NUMBER.sub("", spaced_if_joined(name)).replace(" — ", " - "))
     title, year = split_year(name)
     if year is None and _YEAR_AND_TITLE.match(name):
         title, year = name[5:], int(name[:4])
@@ -58,7 +75,7 @@ def read_album(name: str, artist: str | None, stems: list[str]) -> AlbumName:
             title, year = split_year(rest)
     elif year and artist and (kind := _KIND_BEFORE_TITLE.match(title)):
         title = title[kind.end() :]
-    elif dash := _DASH.search(title, 1):
+    elif dash := DASH.search(title, 1):
         first, second = title[: dash.start()], title[dash.end() :]
         is_artist = not artist or _is_artist(first, name, stems)
         if is_artist and not _KIND_OF_RELEASE.fullmatch(second):
@@ -99,9 +116,9 @@ def _after_artist(title: str, artist: str) -> str | None:
     return found[1] if found and not _KIND_OF_RELEASE.fullmatch(found[1]) else None
 
 
-def _is_artist(first_half: str, name: str, stems: list[str]) -> bool:
+def _is_artist(first_half: str, name: str, stems: Iterable[str]) -> bool:
     """Tell "Genre/Artist - Album" from "Artist/Album - Subtitle"."""
     if is_various(first_half) or _ARTIST_YEAR_TITLE.match(name):
         return True
     credit = f"{first_half} - ".casefold()
-    return bool(stems) and all(credit in stem.casefold() for stem in stems)
+    return {credit in stem.casefold() for stem in stems} == {True}

@@ -6,16 +6,19 @@ import msgspec
 from msgspec.structs import replace
 
 from shelflist_naming import parts
-from shelflist_naming.book_names import BookName, read_book, without_author
+from shelflist_naming.authors import without_author
+from shelflist_naming.book_names import BookName, read_book, with_colons
 from shelflist_naming.chapters import disc_and_chapter, work_of
 from shelflist_naming.dated import is_format, person_name, split_year, without_formats
 from shelflist_naming.files import File, files_of, has_file, holds
 from shelflist_naming.model import Folder
+from shelflist_naming.people import in_spoken_order
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.words import composed, squashed, word_set
 
 WHOLE_RECORDINGS = word_set("m4b aax aaxc aa")
 _CALIBRE_FOLDER = re.compile(r"(?P<title>.+) \([0-9]+\)")
+_COLLECTED = re.compile(r"(?: -)? (?:e?books|audiobooks|collection|complete works)$", re.IGNORECASE)
 _BOOK_SIDECARS = ("metadata.opf", "book.nfo", "album.nfo")
 _ANONYMOUS = re.compile("e?book|audiobook|content|text|[0-9]{9,12}[0-9x]|b0[0-9a-z]{8}")
 
@@ -30,10 +33,10 @@ class Shelf(msgspec.Struct, frozen=True):
         if (is_shelf(name) and not self.series) or is_format(name):
             return self
         if self.author is None:
-            return Shelf(person_name(name))
+            return Shelf(in_spoken_order(person_name(_COLLECTED.sub("", name))))
         series = person_name(without_formats(without_author(name, self.author)))
         # Three folders above a book are a genre, its author and its series.
-        return Shelf(self.series or self.author, series)
+        return Shelf(in_spoken_order(self.series or self.author), series)
 
     def corrected_by(self, name: str) -> "Shelf":
         """Tell "Genre/Author/Title - Author" from "Author/Series/Title"."""
@@ -77,8 +80,7 @@ def _calibre_book(folder: Folder, name: str, files: list[File], shelf: Shelf) ->
     else:
         is_signed = bool(files) and all(" - " in file.stem for file in files)
         is_calibre = is_signed and split_year(name)[1] is None and shelf.author is not None
-    # Calibre writes an underscore for the colon that a file system may refuse.
-    title = found["title"].replace("_ ", ": ")
+    title = with_colons(found["title"])
     return BookName(title, author=shelf.series or shelf.author) if is_calibre else None
 
 
@@ -126,7 +128,8 @@ def _is_one_book(folder: Folder, files: list[File], book: BookName, shelf: Shelf
         return bool(audio) and squashed(book.title) in titles
     shorter, longer = sorted((squashed(book.title), *titles), key=len)
     is_alike = shorter in longer or has_file(folder, "cover.jpg")
-    return all(name.number is None for name in names) and bool(audio or book.year or is_alike)
+    is_volume = read_book(files[0].stem, book.author, book.title).number is not None
+    return not is_volume and bool(audio or book.year or is_alike)
 
 
 def _are_chapters(audio: list[File], book: BookName, shelf: Shelf) -> bool:

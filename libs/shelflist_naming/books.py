@@ -13,6 +13,7 @@ from shelflist_naming.book_names import BookName, read_book
 from shelflist_naming.chapters import disc_and_chapter
 from shelflist_naming.files import File, files_of
 from shelflist_naming.layout import Layout, credit
+from shelflist_naming.lists import with_numbers_set_off
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
 from shelflist_naming.words import composed, shown, squashed
@@ -45,9 +46,10 @@ def _place_shelf(
     """Place a folder in which each file is a book of its own."""
     neighbours = Neighbours(layout, owner)
     files = files_of(folder, prefix)
-    for file in filter(is_book_file, files):
-        here = shelf.corrected_by(file.stem)
-        book = _book_item(layout, read_book(file.stem, here.author, here.series))
+    books = [file for file in files if is_book_file(file)]
+    for file, stem in zip(books, with_numbers_set_off([it.stem for it in books]), strict=True):
+        here = shelf.corrected_by(stem)
+        book = _book_item(layout, read_book(stem, here.author, here.series))
         neighbours.add(file, _whole(file, book, "book named by its file"))
     neighbours.place_all(file for file in files if not is_book_file(file))
     for child in folder.folders:

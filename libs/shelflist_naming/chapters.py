@@ -7,7 +7,7 @@ from shelflist_naming.release import WORD_END, WORD_START, YEAR
 from shelflist_naming.words import SEPARATORS, after_name, any_of
 
 _NUMBER = r"(?P<number>[0-9]{1,4})(?![0-9])"
-_ANY_NUMBER = rf"(?P<number>[0-9]{{1,4}}(?![0-9])|{SPELLED}{WORD_END})"
+_ANY_NUMBER = rf"(?P<number>[0-9]{{1,4}}(?![0-9])|(?:{SPELLED}|(?<= )[ivx]{{1,5}}){WORD_END})"
 _CHAPTER_WORD = any_of(
     "chapter chap ch track kapitel hoofdstuk chapitre cap[ií]tulo capitolo глава"
 )
@@ -22,6 +22,7 @@ _FORMS = (
     # "Title - 03 - Chapter 1": the credits before it are files too.
     rf" - (?=0){_NUMBER} - {_CHAPTER_WORD}{WORD_END}",
     rf"{WORD_START}{_CHAPTER_WORD}[ ._-]{{0,3}}{_ANY_NUMBER}",
+    r"第(?P<number>[0-9]{1,4}|[一二三四五六七八九十]{1,3})[章集回話话]",
     rf"{WORD_START}{_PART_WORD}[ ._-]{{0,3}}{_ANY_NUMBER}",
     rf"(?<![0-9]){_NUMBER}[ _]?(?:of|von)[ _]?[0-9]",
     rf" - (?!{YEAR}){_NUMBER} - ",

@@ -13,18 +13,36 @@ from shelflist_naming.shelves import is_shelf
 from shelflist_naming.sidecars import Neighbours
 from shelflist_naming.titles import without_group
 from shelflist_naming.volumes import read_volume, volume_of_folder
-from shelflist_naming.words import composed, folded, shown, spaced, squashed, word_set
+from shelflist_naming.words import (
+    after_name,
+    any_of,
+    composed,
+    folded,
+    shown,
+    spaced,
+    squashed,
+    word_set,
+)
 
 _SECTIONS = word_set(
     "specials special annuals annual extras volumes chapters issues tpb tpbs variants season"
 )
+_PUBLISHERS = word_set("""
+    marvel marvelcomics dc dccomics image imagecomics darkhorse darkhorsecomics idw vertigo boom
+    boomstudios dynamite valiant viz kodansha dargaud dupuis casterman glénat delcourt panini
+""")
+_PACK = re.compile(
+    rf"\b(?:0-day|week of|weekly pack)\b|{YEAR}(?:[.-][0-9]{{2}}){{2}}", re.IGNORECASE
+)
 _PLAIN_ARCHIVES = word_set("zip rar 7z")
 # Mylar writes a series' first year as its volume: "Series v2016".
 _YEAR_AS_VOLUME = re.compile(rf"(?:^| )\(?(?:v|vol\.? ?|volume )(?P<year>{YEAR})\)?", re.IGNORECASE)
-_CLOSING_TAGS = re.compile(
-    r"(?: ?(?:\[[^\[\]]*\]|\((?:digital|complete|ongoing)[^()]*\).*| [v#0][0-9]+-v?[0-9]+.*))+$",
-    re.IGNORECASE,
-)
+_CLOSING_TAG = any_of(r"""
+    \[[^\[\]]*\] \([0-9]{5,6}\) \((?:digital|complete|ongoing|int[ée]grale|[0-9]+-[0-9]+)[^()]*\).*
+    \s[v#0][0-9]+-v?[0-9]+.* \s第[0-9]+-[0-9]+.*
+    \s(?:-\s)?(?:tomes?|volumes?|vols?\.?)\s[0-9]+\s?(?:-|à|to)\s?[0-9].* \scomplete
+""")
+_CLOSING_TAGS = re.compile(rf"(?: ?{_CLOSING_TAG})+$", re.IGNORECASE)
 
 
 def place(layout: Layout, root: Folder) -> None:
@@ -81,11 +99,25 @@ def _is_section(folder: Folder, series: str) -> bool:
 
 
 def _is_series(folder: Folder, title: str) -> bool:
-    if is_shelf(folder.name) and not has_file(folder, "series.json"):
+    stems = [file.stem for file in files_of(folder, "") if _is_volume(file)]
+    if not has_file(folder, "series.json") and _only_groups(folder.name, title, stems):
         return False
-    if any(map(_is_volume, files_of(folder, ""))):
+    if stems:
         return True
     return any(_is_section(child, title) for child in folder.folders)
+
+
+def _only_groups(name: str, title: str, stems: list[str]) -> bool:
+    """Tell a shelf, or a folder of issues of other series, such as a publisher's or a week's."""
+    if is_shelf(name):
+        return True
+    if not stems or any(after_name(stem, title) is not None for stem in stems):
+        return False
+    volumes = [read_volume(stem, None) for stem in stems]
+    if not all(volume.series and volume.number is not None for volume in volumes):
+        return False
+    first_words = {squashed(volume.series.partition(" ")[0]) for volume in volumes}
+    return len(first_words) > 1 or squashed(title) in _PUBLISHERS or bool(_PACK.search(name))
 
 
 def _read_series(name: str, parent_name: str) -> tuple[str, int | None]:

@@ -9,18 +9,22 @@ from shelflist_naming.words import any_of
 _ANY_YEAR = rf"(?:1[5-8][0-9]{{2}}|{YEAR})"
 _MONTH_AND_DAY = r"(?:[-.][0-9]{2}){0,2}"
 _BRACKETED_YEAR = re.compile(
-    # Also "(2007-03-01)", "(2001, Label)" and "(Publisher, 1990)".
-    rf" ?[(\[](?:[^()\[\],0-9]+, )?(?P<year>{_ANY_YEAR})(?:{_MONTH_AND_DAY}|, [^()\[\]]*)[)\]]"
+    # Also "(2007-03-01)", "(2001, Label)", "[2001 FLAC]" and "(Publisher, 1990)".
+    rf" ?[(\[](?:[^()\[\],0-9]+, )?(?P<year>{_ANY_YEAR})"
+    rf"(?:{_MONTH_AND_DAY}|(?:, |(?: -)? (?=(?i:flac|mp3|web|cd|vinyl)\b))[^()\[\]]*)[)\]]"
 )
 _SPAN_OF_YEARS = re.compile(rf"(?<=[(\[]{_ANY_YEAR}) ?[-–] ?(?:{YEAR}|present)?(?=[)\]])")
-_LEADING_YEAR = re.compile(rf"(?P<year>{YEAR}){_MONTH_AND_DAY}(?: [-–] |\. |[-_](?=[^\W\d_]))")
-_YEAR_BETWEEN_DASHES = re.compile(rf" [-–] (?P<year>{YEAR})(?= [-–] |$)")
+_LEADING_YEAR = re.compile(
+    rf"(?P<year>{YEAR}){_MONTH_AND_DAY}(?: [-–] |\. |[-_](?=[^\W\d_])|(?<=[-.][0-9]{{2}}) )"
+)
+_YEAR_BETWEEN_DASHES = re.compile(rf"(?: [-–]|(?<![0-9]),) (?P<year>{YEAR})(?= [-–] |$)")
 _BRACKETS = re.compile(r" ?(?:\((?P<round>[^()]*)\)|\[(?P<square>[^\[\]]*)\]|\{[^{}]*\})")
 _FORMAT = any_of(r"""
     flac mp3 aac alac ape wav ogg opus dsd\d* m4[ab] lossless hi-?res v[02] [cv]br 320k? 256k? 192k?
     \d{2,3}\s?k(?:bps)? (?:16|24|32)[\s-]?b(?:its?)? (?:16|24)[-_.]\d{2,3}(?:\.\d)? [\d.]+\s?khz
-    web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook ebook
-    karaoke read-?aloud b0[0-9a-z]{8} z-?lib(?:rary|\.org)?
+    explicit web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook
+    ebook karaoke read-?aloud b0[0-9a-z]{8} isbn[\s:]*[\dx-]{10,17} (?:un)?gekürzt hörbuch
+    (?:kindle|english|german|french|spanish|italian|portuguese|dutch|japanese)\sedition
 """)
 _ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)
 _ANY_FORMAT = re.compile(rf"{WORD_START}{_FORMAT}{WORD_END}|[0-9]{{4}}", re.IGNORECASE)
@@ -73,5 +77,6 @@ def _unless_format(tag: re.Match[str]) -> str:
 
 
 def person_name(folder_name: str) -> str:
-    """Return the name of an artist's or author's folder, without the year of birth."""
-    return split_first_year(folder_name)[0]
+    """Return the name of an artist's or author's folder, without years and formats."""
+    name = split_first_year(without_formats(folder_name))[0]
+    return name if " " in name or name.isupper() else name.replace("_", " ").strip() or name

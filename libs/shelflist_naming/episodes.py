@@ -6,15 +6,17 @@ from msgspec.structs import replace
 
 from shelflist_events.items import Role
 from shelflist_naming import extras, release
+from shelflist_naming.air_dates import date_marker
+from shelflist_naming.downloads import without_download_marks
 from shelflist_naming.episode_numbers import leading_number, number_in
 from shelflist_naming.markers import (
     EPISODE_WORD,
     Marker,
-    date_marker,
     lettered_marker,
     marker_at,
     spelled_marker,
 )
+from shelflist_naming.numerals import with_plain_digits
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
 from shelflist_naming.seasons import find_season
 from shelflist_naming.titles import without_group, without_id_tags
@@ -46,7 +48,7 @@ def find_marker(stem: str, show: str) -> Marker | None:
         return marker
     if _RIPPED_TITLE.fullmatch(stem):
         return None
-    name = without_group(without_id_tags(stem)[0])
+    name = without_group(without_id_tags(without_download_marks(with_plain_digits(stem)))[0])
     rest = after_name(name, show) if show else None
     if rest is None:
         return _marker_in(name)

@@ -20,11 +20,12 @@ _FOLDERS: dict[str, Role] = {
         word_set("""
             extras extra featurettes featurette behindthescenes deletedscenes bonus bonusdisc
             bonusfeatures bonusmaterial specialfeatures makingof bloopers outtakes backdrops
-            dvdextras nc ncop nced menus
+            dvdextras nc ncop nced menus suppléments contenutispeciali extramaterial dodatki бонусы
+            дополнительныематериалы 特典 特典映像 映像特典 花絮
         """),
         "extra",
     ),
-    **dict.fromkeys(("trailers", "trailer", "teasers"), "trailer"),
+    **dict.fromkeys(word_set("trailers trailer teasers bandesannonces трейлеры 予告編"), "trailer"),
     **dict.fromkeys(("sample", "samples"), "sample"),
 }
 _SUFFIXES = any_of("trailer teaser sample featurette behindthescenes deleted(?:scenes?)? makingof")
@@ -40,7 +41,9 @@ _SUFFIX = re.compile(
 )
 # "Blood.Sample" may be a title, so these need a year or a release's details before them.
 _LOOSE_SUFFIX = re.compile(
-    r"[ ._(\[](trailer|teaser|sample)(?:[ ._]?\d)?[)\]]?(?:-\w+)?$", re.IGNORECASE
+    r"[ ._(\[](?:(?:official|theatrical)[ ._])?(trailer|teaser|sample)(?:[ ._]?#?\d)?[)\]]?"
+    r"(?:[ ._][(\[]?(?:\d{3,4}p|hd|4k)[)\]]?)?(?:-\w+)?$",
+    re.IGNORECASE,
 )
 _AFTER_MARKER = re.compile(r"[0-9]e[0-9]+[._]$", re.IGNORECASE)
 _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)

@@ -9,8 +9,10 @@ from shelflist_events.items import Role
 from shelflist_naming import release
 from shelflist_naming.extras import role_by_word
 from shelflist_naming.files import File
+from shelflist_naming.lists import with_numbers_set_off
+from shelflist_naming.movie_titles import read_movie
 from shelflist_naming.parts import are_lettered_parts, letter_number, split_part
-from shelflist_naming.titles import Title, read_title
+from shelflist_naming.titles import Title
 from shelflist_naming.words import SEPARATORS, after_name, any_of, shown, squashed
 
 # What rippers and discs call their output, whatever the movie.
@@ -22,6 +24,7 @@ _ANONYMOUS = re.compile(
     re.IGNORECASE,
 )
 _TITLE_OF_DISC = re.compile(r"(?:-[a-z][0-9])?_t[0-9]{2}$", re.IGNORECASE)
+_SEQUELS = (" two", " ii")  # "Part Two" and "Part II" are how they are named.
 _NO_EDITION = re.compile(r"[0-9]|full movie", re.IGNORECASE)
 _LABEL = re.compile(r" ?- \[?(?P<label>[^\[\]]+)")
 
@@ -52,25 +55,25 @@ def is_anonymous(name: str) -> bool:
 
 def read_features(files: list[File], folder: Title) -> list[Feature]:
     """Read a folder's videos. An undated "Film Part 1" is a part only beside "Film Part 2"."""
-    features = [_read_feature(file, folder) for file in files]
+    stems = with_numbers_set_off([file.stem for file in files])
+    features = [_read_feature(file, stem, folder) for file, stem in zip(files, stems, strict=True)]
     stacks: dict[str, list[tuple[int, str, int]]] = {}
     for index, feature in enumerate(features if len(features) > 1 else ()):
         if not feature.title.year and feature.part is None:
             name, part = split_part(feature.file.stem, may_be_title=False)
-            # "Part One" and "Part Two" are how sequels are named.
-            if name and part is not None and not feature.file.stem.lower().endswith(" two"):
+            if name and part is not None and not feature.file.stem.lower().endswith(_SEQUELS):
                 stacks.setdefault(squashed(name), []).append((index, name, part))
     for stack in stacks.values():
         for index, name, part in stack if {1, 2} <= {part for _, _, part in stack} else ():
-            features[index] = replace(features[index], title=read_title(name), part=part)
+            features[index] = replace(features[index], title=read_movie(name), part=part)
     if folder.is_identified and are_lettered_parts([file.stem for file in files]):
         return [replace(f, part=f.part or letter_number(f.file.stem[-1])) for f in features]
     return features
 
 
-def _read_feature(file: File, folder: Title) -> Feature:
-    ripped = _TITLE_OF_DISC.search(file.stem, max(1, len(file.stem) - len("-B1_t00")))
-    stem = file.stem[: ripped.start()] if ripped else file.stem
+def _read_feature(file: File, stem: str, folder: Title) -> Feature:
+    ripped = _TITLE_OF_DISC.search(stem, max(1, len(stem) - len("-B1_t00")))
+    stem = stem[: ripped.start()] if ripped else stem
     title, part = _own_title(stem, folder), None
     if title.year and title.rest:
         rest, part = split_part(title.rest, may_be_title=False)
@@ -84,7 +87,7 @@ def _read_feature(file: File, folder: Title) -> Feature:
 
 def _own_title(stem: str, folder: Title) -> Title:
     """Read a file's name, whose year may be part of the title: "Outpost 1984 (2020)"."""
-    title = read_title(stem)
+    title = read_movie(stem)
     if title.year and folder.year and str(title.year) in folder.text:
         rest = after_name(stem, folder.text)
         if rest is not None and str(title.year) not in rest:

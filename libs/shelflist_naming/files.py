@@ -34,16 +34,16 @@ class File(msgspec.Struct, frozen=True, gc=False):
 
 def files_of(folder: Folder, prefix: str) -> list[File]:
     """Return a folder's own files. `prefix` is its path with a closing slash, or empty."""
-    files = []
-    for name in folder.files:
-        stem, _, extension = name.rpartition(".")
-        extension = extension.lower() if stem else ""
-        if extension in _WRAPPERS and stem.lower().endswith(_WRAPPERS[extension]):
-            stem, _, extension = stem.rpartition(".")
-            extension = extension.lower()
-        kind = _KINDS.get(extension, "other")
-        files.append(File(prefix + name, composed(stem or name), extension, kind))
-    return files
+    return [_file(name, prefix) for name in folder.files]
+
+
+def _file(name: str, prefix: str) -> File:
+    stem, _, extension = name.rpartition(".")
+    extension = extension.lower() if stem else ""
+    if extension in _WRAPPERS and stem.lower().endswith(_WRAPPERS[extension]):
+        stem, _, extension = stem.rpartition(".")
+        extension = extension.lower()
+    return File(prefix + name, composed(stem or name), extension, _KINDS.get(extension, "other"))
 
 
 def files_below(folder: Folder, prefix: str) -> Iterator[File]:
@@ -55,7 +55,11 @@ def files_below(folder: Folder, prefix: str) -> Iterator[File]:
 
 def holds(folder: Folder, kind: FileKind) -> bool:
     """Tell whether there is a file of some kind in a folder, at any depth."""
-    return any(file.kind == kind for file in files_below(folder, ""))
+    return holds_itself(folder, kind) or any(holds(child, kind) for child in folder.folders)
+
+
+def holds_itself(folder: Folder, kind: FileKind) -> bool:
+    return any(_file(name, "").kind == kind for name in folder.files)
 
 
 def has_file(folder: Folder, lower_case_name: str) -> bool:

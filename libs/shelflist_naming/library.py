@@ -10,7 +10,7 @@ from shelflist_naming.model import Folder, Placement
 from shelflist_naming.sidecars import is_sidecar_folder_name
 
 # Raise this with any change to a rule, so that folders that are unchanged get read again.
-VERSION = 3
+VERSION = 4
 
 
 def place_files(library_type: LibraryType, root: Folder) -> list[Placement]:

@@ -1,7 +1,7 @@
-"""The marks that leave no doubt about an episode: S02E05, 2x05, their spelled forms, and dates."""
+"""The marks that leave no doubt about an episode: S02E05, 2x05 and their spelled forms."""
 
 import re
-from datetime import date
+from functools import lru_cache
 
 import msgspec
 
@@ -13,79 +13,48 @@ from shelflist_naming.words import any_of
 LONGEST_RANGE = 3
 EPISODE_WORD = any_of("""
     [ée]pisodes? epis[oó]dio episod episodul epizoda? ep eps folge aflevering afl cap[ií]tulo cap
-    puntata avsnitt afsnit jakso odcinek odc díl rész b[öo]l[üu]m tập серия seri[jy]a серія эпизод
-    επεισόδιο פרק الحلقة ตอนที่
+    puntata avsnitt afsnit jakso odcinek odc díl rész b[öo]l[üu]m böl tập серия seri[jy]a серія
+    эпизод выпуск επεισόδιο פרק الحلقة قسمت एपिसोड ตอนที่
 """)
 
 _GAP = "[ ._,-]{0,3}"
 _SEASON = r"(?P<season>[0-9]{1,4})"
 _EPISODE = r"(?P<episode>[0-9]{1,4})(?![0-9])"
 _LETTERED = re.compile(
-    rf"(?:(?<![^\W\d_])[st]|s(?=[0-9]{{2}}e[0-9]{{2}})){_SEASON}{_GAP}"
+    rf"(?:(?<![^\W\d_])[st]|s(?=[0-9]{{2}}e[0-9]{{2}}|[0-9]e[0-9]{{1,2}}{WORD_END}))"
+    rf"{_SEASON}{_GAP}"
     r"(?:[x:]|d[0-9])?(?:episode|ep|e|(?<=[0-9]{2})[fa](?=[0-9]{2}))[ ._]?(?P<episode>[0-9]{1,8})",
     re.IGNORECASE,
 )
 _SPELLED_FORMS = (
     # "Season 2 Episode 5", "Staffel 2 Folge 5"
-    rf"{WORD_START}(?:{SEASON_WORD}|s[ent]?|t|temp){_GAP}{_SEASON}[ ._,()\[\]-]{{0,4}}"
+    rf"{WORD_START}(?:{SEASON_WORD}|s[ent]?|stg|sez|t|temp){_GAP}{_SEASON}"
+    rf"[ ._,()\[\]-]{{0,4}}"
     rf"(?:{EPISODE_WORD}|e){_GAP}{_EPISODE}",
     # "2. Sezon 5. Bölüm", "2 сезон 5 серия"
     rf"{WORD_START}{_SEASON}{_GAP}{SEASON_WORD}{_GAP}{_EPISODE}{_GAP}{EPISODE_WORD}{WORD_END}",
-    # "E05S02", "02e05", "2 x 05"
+    # "E05S02", "02e05", "2 x 05", "S0205", "L2E05", and "SO2E05" with a letter for the zero
+    rf"{WORD_START}s(?P<season>0[1-9])(?P<episode>[0-9]{{2}}){WORD_END}",
+    rf"{WORD_START}(?:so|l)(?P<season>[0-9]{{1,2}})e{_EPISODE}",
     rf"{WORD_START}e{_EPISODE}[ ._]?s{_SEASON}{WORD_END}",
     rf"{WORD_START}(?<![(\[])(?P<season>[0-9]{{1,2}})(?:e| x )(?P<episode>[0-9]{{2}}){WORD_END}",
+    # The initials of other languages: "T02C05", "S02B05", "K02J05"
+    rf"{WORD_START}[stk](?P<season>[0-9]{{1,2}})[ ._]?[bcjo](?P<episode>[0-9]{{1,2}}){WORD_END}",
     # "第2季 第5集"
     rf"{_SEASON}(?:[季期]|シリーズ){_GAP}第?{_EPISODE}[集話话]",
     # "2x05", "S02x05", "2016x05", but not "1280x720" or "5.1x264"
-    rf"{WORD_START}[st]?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х](?!26[45]{WORD_END})(?=[0-9]{{2}}){_EPISODE}",
+    rf"{WORD_START}[st]?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х]"
+    rf"(?!26[45]{WORD_END})(?=[0-9]{{2}}){_EPISODE}",
 )
 _SPELLED = tuple(re.compile(form, re.IGNORECASE) for form in _SPELLED_FORMS)
 _FURTHER_EPISODE = re.compile(
-    r"(?:(?: and |[ ._+&,x–-]{0,3})(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
-    r"|-?x|[-–+&~]| (?:[&+]|and) |[,_](?=[0-9]{2}(?![0-9])))"
+    r"(?:(?: and | to |[ ._+&,x–-]{0,3})"
+    r"(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
+    r"|-?x|[-–+&~]| (?:[&+]|and) | to (?=[0-9]+(?:$| - ))|[,_](?=[0-9]{2}(?![0-9])))"
     r"(?!26[45])(?P<episode>[0-9]{1,4})(?=$|[\W_]|[ex][0-9]|v[0-9])(?!\.[0-9]\b|-bit)",
     re.IGNORECASE,
 )
 _HALF = re.compile(r"\.5(?=$|[ \[(])")
-# English, German, Dutch, French, Spanish, Portuguese and Italian. Any may be cut short.
-_MONTH_NAMES = """
-    january januari janvier enero janeiro gennaio
-    february februari février febrero fevereiro febbraio
-    march märz maart mars marzo março
-    april avril abril aprile
-    mai mei mayo maio maggio
-    june juni juin junio junho giugno
-    july juli juillet julio julho luglio
-    augustus août agosto
-    september septembre septiembre setembro settembre
-    october oktober octobre octubre outubro ottobre
-    november novembre noviembre novembro
-    december dezember décembre diciembre dezembro dicembre
-"""
-_MONTHS = {
-    name[:length]: number
-    for number, names in enumerate(_MONTH_NAMES.strip().splitlines(), 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-}
-_MONTH = r"(?P<month>[^\W\d_]{3,10})"
-_DAY = r"(?P<day>[0-9]{1,2})"
-_YEAR = rf"(?P<year>{YEAR})"
-_DATE_FORMS = (
-    rf"{_YEAR}(?P<gap>[-._ ])(?P<month>[0-9]{{1,2}})(?P=gap){_DAY}",
-    # A recorder may join the time to the date.
-    rf"{_YEAR}-?(?P<month>[0-9]{{2}})-?(?P<day>[0-9]{{2}})(?:(?:[0-5][0-9]){{1,3}})?",
-    rf"{_YEAR}年(?P<month>[0-9]{{1,2}})月{_DAY}日",
-    rf"{_DAY}(?P<gap>[-._ ])(?P<month>[0-9]{{1,2}})(?P=gap){_YEAR}",
-    rf"(?P<month>[0-9]{{1,2}})(?P<gap>[-._ ]){_DAY}(?P=gap){_YEAR}",
-    rf"{_DAY}(?:st|nd|rd|th|er|\.| de)?[-._ ]?{_MONTH}(?: de)?[-._ ,]{{0,2}}{_YEAR}",
-    rf"{_YEAR}[-._ ]{_MONTH}[-._ ]{_DAY}",
-    rf"{_MONTH}\.?[-._ ]{_DAY}(?:st|nd|rd|th)?[-._ ,]{{1,2}}{_YEAR}",
-)
-_DATES = tuple(
-    re.compile(rf"{WORD_START}{form}(?![0-9]|[a-su-z])", re.IGNORECASE) for form in _DATE_FORMS
-)
-_ANY_YEAR = re.compile(YEAR)
 
 
 class Marker(msgspec.Struct, frozen=True, gc=False):
@@ -99,6 +68,7 @@ class Marker(msgspec.Struct, frozen=True, gc=False):
     date: str | None = None
 
 
+@lru_cache(maxsize=256)  # Asked once to rule out an extra, and again for the episode.
 def lettered_marker(stem: str) -> Marker | None:
     """Find "S02E05", which no show's own name holds."""
     found = _LETTERED.search(stem)
@@ -110,24 +80,6 @@ def spelled_marker(text: str) -> Marker | None:
         if found := form.search(text):
             return marker_at(found, "season and episode marker", int(found["season"]))
     return None
-
-
-def date_marker(text: str) -> Marker | None:
-    """Find an air date. Where both readings are dates, the day comes before the month."""
-    for form in _DATES if _ANY_YEAR.search(text) else ():
-        for found in form.finditer(text):
-            if day := _date_of(found):
-                return Marker("air date", text[: found.start()], text[found.end() :], date=day)
-    return None
-
-
-def _date_of(found: re.Match[str]) -> str | None:
-    month = found["month"].casefold()
-    try:
-        number = int(month) if month.isdigit() else _MONTHS.get(month, 0)
-        return date(int(found["year"]), number, int(found["day"])).isoformat()
-    except ValueError:
-        return None
 
 
 def marker_at(found: re.Match[str], rule: str, season: int | None = None) -> Marker:

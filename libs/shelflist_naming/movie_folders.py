@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from shelflist_naming import extras, parts, release
 from shelflist_naming.features import Feature, is_anonymous, is_other_movie
-from shelflist_naming.files import files_below, has_file, holds
+from shelflist_naming.files import files_below, has_file, holds, holds_itself
 from shelflist_naming.model import Folder
+from shelflist_naming.movie_titles import read_movie
+from shelflist_naming.people import LIKELY, likeness
 from shelflist_naming.shelves import is_shelf
-from shelflist_naming.titles import Title, read_title
+from shelflist_naming.titles import Title
 from shelflist_naming.words import after_name, composed, squashed
 
 # Sure enough to overrule files that have no year: "Reed Trilogy", "Reed (1979-1997)".
@@ -22,6 +24,13 @@ _COLLECTION = re.compile(
     r"\b(?:best.of|collection|trilogy|saga|anthology|box.?set|movies|films)\b"
     rf"|{release.YEAR} ?[-–] ?{release.YEAR}"  # "Reed (1979-1997)"
     rf"| {release.YEAR}$",  # "Oscars 2020"
+    re.IGNORECASE,
+)
+_WORDS = re.compile(
+    r"(?=.{4})(?=.*[aeiouy])[^\W\d_]+(?:[ ,'’]+[^\W\d_]+)*(?: [2-9])?", re.IGNORECASE
+)
+_SAYS_NOTHING = re.compile(
+    r"\b(?:clip|video|movie|film|file|untitled|output|download|recording|tape|final|test)\b",
     re.IGNORECASE,
 )
 
@@ -44,7 +53,7 @@ def movie_of_folder(folder: Folder, name: Title, features: list[Feature]) -> Tit
     elif dated:
         title = _dated_by_its_file(name, dated[0], named, is_marked)
     else:
-        title = name if is_marked or _are_one_movie(name, named) else None
+        title = name if is_marked or _are_one_movie(folder, name, named) else None
     return _with_ids_of_files(title, named) if title else None
 
 
@@ -57,12 +66,21 @@ def is_inner(child: Folder, name: Title) -> bool:
     if name.is_identified:
         return is_piece or _is_version(child, name)
     videos = (file for file in files_below(child, "") if file.kind == "video")
-    return is_piece and not any(read_title(video.stem).year for video in videos)
+    return is_piece and not any(read_movie(video.stem).year for video in videos)
+
+
+def holds_only_extras(child: Folder) -> bool:
+    """Tell whether a folder beside a dated movie names no movie of its own, in any language."""
+    videos = [file.stem for file in files_below(child, "") if file.kind == "video"]
+    titles = map(read_movie, [composed(child.name), *videos])
+    is_titled = has_file(child, "movie.nfo") or any(title.is_identified for title in titles)
+    is_own_folder = any(squashed(stem) == squashed(child.name) for stem in videos)
+    return bool(videos) and not (is_titled or is_own_folder or child.folders)
 
 
 def _is_version(folder: Folder, movie: Title) -> bool:
     name = composed(folder.name)
-    title = read_title(name)
+    title = read_movie(name)
     if title.is_spelled_as(movie):
         return title.year in (None, movie.year) and title.provider_ids in ({}, movie.provider_ids)
     holds_disc = any(parts.is_disc_structure(child.name) for child in folder.folders)
@@ -107,9 +125,25 @@ def _dated_by_its_file(
     return dated if is_marked or all(title.is_spelled_as(dated) for title in named) else None
 
 
-def _are_one_movie(name: Title, named: list[Title]) -> bool:
+def _are_one_movie(folder: Folder, name: Title, named: list[Title]) -> bool:
     titles = {squashed(title.text) for title in named}
-    return titles <= {squashed(name.text)} or (len(titles) == 1 and not is_shelf(name.text))
+    if titles <= {squashed(name.text)}:
+        return True
+    if len(titles) > 1 or is_shelf(name.text):
+        return False
+    has_sidecar = holds_itself(folder, "image") or holds_itself(folder, "metadata")
+    return has_sidecar or not _is_filed_under(name, named[0])
+
+
+def _is_filed_under(folder: Title, file: Title) -> bool:
+    """Tell "Hitchcock/Psycho" from "Day at the Lake/MVI_0042" and "Heat/grp-heat"."""
+    if folder.rest or not _WORDS.fullmatch(file.text) or _SAYS_NOTHING.search(file.text):
+        return False
+    if any(squashed(word)[:4] in squashed(file.text) for word in folder.text.split() if word[3:]):
+        return False
+    is_label = " " not in folder.text or likeness(folder.text) >= LIKELY
+    is_release = bool(file.rest) and " " in file.text
+    return (is_label or is_release) and squashed(folder.text) not in squashed(file.text)
 
 
 def _with_ids_of_files(movie: Title, named: list[Title]) -> Title:

@@ -8,9 +8,10 @@ from shelflist_naming.features import Feature, edition_of, is_other_movie, read_
 from shelflist_naming.files import files_below, files_of, has_file, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
-from shelflist_naming.movie_folders import is_inner, movie_of_folder
+from shelflist_naming.movie_folders import holds_only_extras, is_inner, movie_of_folder
+from shelflist_naming.movie_titles import read_movie
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
-from shelflist_naming.titles import Title, read_title
+from shelflist_naming.titles import Title
 from shelflist_naming.words import composed, folded, squashed
 
 
@@ -42,7 +43,7 @@ class _MovieFolder:
         self, layout: Layout, folder: Folder, prefix: str, movie: _Movie | None = None
     ) -> None:
         self._layout, self._folder, self._prefix = layout, folder, prefix
-        self._name = read_title(composed(folder.name))
+        self._name = read_movie(composed(folder.name)) if prefix else Title("")
         self._files = files_of(folder, prefix)
         videos = [(f, _role_in(folder, f.stem)) for f in self._files if f.kind == "video"]
         self._extras = [(file, role) for file, role in videos if role]
@@ -107,7 +108,7 @@ class _MovieFolder:
     def _recognize(self, stem: str) -> Placement | None:
         if not self._by_title:
             return None
-        title = read_title(stem)
+        title = read_movie(stem)
         return self._by_title.get((squashed(title.text), title.year))
 
     def _item_of_extra(self, stem: str) -> Item | None:
@@ -117,7 +118,7 @@ class _MovieFolder:
     def _place_child(self, child: Folder, prefix: str) -> None:
         name, movie = composed(child.name), self._movie
         role = extras.role_of_folder(name)
-        if movie and not role and not read_title(name).is_identified:
+        if movie and not role and not read_movie(name).is_identified:
             role = extras.role_of_inner_folder(name, movie.title.text)
         if is_sidecar_folder(child, "video"):
             self._neighbours.place_folder(child, prefix)
@@ -127,6 +128,8 @@ class _MovieFolder:
             self._place_disc(child, prefix, movie)
         elif movie and is_inner(child, self._name):
             _MovieFolder(self._layout, child, prefix, movie.inside(name)).place()
+        elif movie and movie.title.is_identified and holds_only_extras(child):
+            extras.place_folder(self._layout, child, prefix, "extra", self._item_of_extra)
         elif movie and not holds(child, "video") and not has_file(child, "movie.nfo"):
             self._neighbours.place_folder(child, prefix)
         else:

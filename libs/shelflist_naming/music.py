@@ -1,10 +1,14 @@
 """A music library: artist folders, album folders, their discs, and loose tracks."""
 
+import re
+from collections.abc import Iterator
+
 import msgspec
 
 from shelflist_events.items import Credit, Description
 from shelflist_naming import parts
 from shelflist_naming.albums import (
+    AlbumName,
     is_more_than_an_initial,
     is_various,
     read_album,
@@ -13,14 +17,15 @@ from shelflist_naming.albums import (
 )
 from shelflist_naming.artists import guests_in_title, split_artists
 from shelflist_naming.dated import is_format, split_year
-from shelflist_naming.files import File, files_of, has_file, holds
+from shelflist_naming.files import File, files_of, has_file, holds, holds_itself
 from shelflist_naming.layout import Layout, credit
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
-from shelflist_naming.tracks import TrackName, read_tracks
+from shelflist_naming.tracks import TrackName, name_albums_of, read_tracks
 from shelflist_naming.words import composed, folded, shown, squashed, word_set
 
 _BONUS_DISCS = word_set("bonus bonusdisc bonuscd bonustracks")
+_VOLUME = re.compile(r"(?:d|vol(?:ume|\.)? ?)?([0-9])", re.IGNORECASE)  # Inside a dated album.
 
 
 class _Disc(msgspec.Struct, frozen=True):
@@ -51,12 +56,17 @@ def _is_album(folder: Folder, artist: str | None) -> bool:
         return True
     with_audio = [child for child in folder.folders if holds(child, "audio")]
     if not with_audio:
-        return holds(folder, "audio")
+        is_flat = artist is None and name_albums_of(folder.name, _audio_stems(folder))
+        return not is_flat and holds_itself(folder, "audio")
     inner = [child for child in with_audio if _is_inner(child, folder, artist)]
     if split_year(folder.name)[1]:
-        return bool(inner) or any(file.kind == "audio" for file in files_of(folder, ""))
+        return bool(inner) or holds_itself(folder, "audio")
     # Tracks beside albums are an artist's loose ones, and so is a "CD1" beside albums.
     return bool(inner) and (is_more_than_an_initial(artist) or len(inner) == len(with_audio))
+
+
+def _audio_stems(folder: Folder) -> Iterator[str]:
+    yield from (file.stem for file in files_of(folder, "") if file.kind == "audio")
 
 
 def _is_inner(child: Folder, folder: Folder, artist: str | None) -> bool:
@@ -67,7 +77,7 @@ def _is_inner(child: Folder, folder: Folder, artist: str | None) -> bool:
     is_dated = split_year(folder.name)[1] is not None
     if is_dated or is_more_than_an_initial(artist):
         is_disc = parts.disc_of_folder(name) or parts.repeats_name(name, folder.name)
-        is_part = is_dated and (parts.part_of_folder(name) or (len(name) == 1 and name.isdecimal()))
+        is_part = is_dated and (parts.part_of_folder(name) or _VOLUME.fullmatch(name))
         return bool(is_disc or is_part) or (is_format(name) and not child.folders)
     is_self_titled = squashed(parts.split_disc(name)[0]) == squashed(folder.name)
     return parts.repeats_name(name, folder.name) and not is_self_titled
@@ -97,16 +107,27 @@ def _shows_an_artist(folder: Folder, files: list[File], artist: str | None) -> b
 def _place_album(layout: Layout, folder: Folder, prefix: str, artist: str | None) -> None:
     # "Album (Disc 1)" and "Album (Disc 2)", side by side, are one album.
     name, number = parts.split_disc(composed(folder.name))
-    stems = [file.stem for file in files_of(folder, "") if file.kind == "audio"]
-    named = read_album(name or folder.name, artist, stems)
+    named = read_album(name or folder.name, artist, _audio_stems(folder))
+    disc = _disc_of_album(layout, named, prefix[: -len(folder.name) - 1] + name, number)
+    _place_disc(layout, folder, prefix, disc)
+
+
+def _disc_of_album(layout: Layout, named: AlbumName, path: str, number: int | None) -> _Disc:
     description = Description(
         title=shown(named.title),
         year=named.year,
         credits=(credit(named.artist, "album_artist"),) if named.artist else (),
     )
-    key = f"album:{folded(prefix[: -len(folder.name) - 1] + name)}"
-    album = layout.item("album", key, description)
-    _place_disc(layout, folder, prefix, _Disc(key, named.artist, album, number))
+    key = f"album:{folded(path)}"
+    return _Disc(key, named.artist, layout.item("album", key, description), number)
+
+
+def _disc_of_loose_track(layout: Layout, file: File, name: TrackName, loose: _Disc) -> _Disc:
+    """Return the album in "Artist - Album - 05 - Title", as if it had a folder."""
+    if not name.album:
+        return loose
+    path = f"{file.path.rpartition('/')[0]}//{name.album}"
+    return _disc_of_album(layout, read_album(name.album, loose.artist, []), path, None)
 
 
 def _place_disc(layout: Layout, folder: Folder, prefix: str, disc: _Disc) -> None:
@@ -125,7 +146,8 @@ def _place_disc(layout: Layout, folder: Folder, prefix: str, disc: _Disc) -> Non
 def _inner_disc(outer: _Disc, name: str) -> _Disc:
     if squashed(name) in _BONUS_DISCS:
         return msgspec.structs.replace(outer, key=f"{outer.key}/bonus")
-    number = int(name) if len(name) == 1 else parts.piece_of_folder(name)
+    volume = _VOLUME.fullmatch(name)
+    number = int(volume[1]) if volume else parts.piece_of_folder(name)
     return msgspec.structs.replace(outer, number=number or outer.number)
 
 
@@ -136,9 +158,10 @@ def _place_files(neighbours: Neighbours, files: list[File], disc: _Disc) -> None
     usual_credits = _credits(disc.artist) if disc.artist and not is_various(disc.artist) else ()
     rule = "track of its folder's album" if disc.album else "loose track"
     for file, name in zip(audio, names, strict=True):
+        own = disc if disc.album else _disc_of_loose_track(neighbours.layout, file, name, disc)
         description = _described(name, usual_credits, disc.number)
-        key = f"{disc.key}/{description.disc or ''}/{folded(file.stem)}"
-        item = neighbours.layout.item("track", key, description, disc.album)
+        key = f"{own.key}/{description.disc or ''}/{folded(file.stem)}"
+        item = neighbours.layout.item("track", key, description, own.album)
         placement = Placement(path=file.path, kind="audio", rule=rule, role="track", item=item)
         neighbours.add(file, placement)
     neighbours.place_all(file for file in files if file.kind != "audio")

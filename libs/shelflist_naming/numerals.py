@@ -1,5 +1,7 @@
 """Small numbers as names spell them: "2", "Two", "Second", "II", "二"."""
 
+import re
+
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -22,6 +24,13 @@ _NUMBERS = {
 
 SPELLED = f"(?:{'|'.join(reversed(_CARDINALS.split()))})"
 ORDINALS = f"(?:{'|'.join(' '.join((_ORDINALS, *_FOREIGN_ORDINALS)).split())})"
+
+
+def with_plain_digits(text: str) -> str:
+    """Return text with 0 to 9 for the digits of other scripts, such as "１２" and "٥"."""
+    if text.isascii():
+        return text
+    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text).replace("＃", "#")
 
 
 def number_of(text: str) -> int | None:

@@ -10,7 +10,7 @@ _MEDIUM = any_of(r"""
     digital\smedia (?:\d{1,2}"?\s?)?vinyl lp (?:hybrid\s)?sacd (?:enhanced\s|shm-|hd)cd cassette
     tape blu-ray bd medium side
 """)
-_NUMBER = rf"(?P<number>[0-9]{{1,3}}|(?<=[ ._-])(?:{SPELLED}|[a-h]))"
+_NUMBER = rf"(?P<number>[0-9]{{1,3}}|(?<=[ ._-])(?:{SPELLED}|[a-h]|i{{1,3}}|iv))"
 _OF_TOTAL = r"(?:[ ._]?of[ ._]?[0-9]{1,3})?"
 _DISC_FOLDER = re.compile(
     rf"[(\[]?(?:{_DISC}|{_MEDIUM})[ ._#-]*{_NUMBER}{_OF_TOTAL}(?:$|[ ._:)\](\[-])", re.IGNORECASE
@@ -20,16 +20,16 @@ _DISC_SUFFIX = re.compile(
     rf"[ ._(\[-](?:cd|dis[ck])[ ._-]?{_NUMBER}{_OF_TOTAL}(?:[)\]]|[:-] [^()]*\)|$| - .*$)",
     re.IGNORECASE,
 )
-_PART_WORD = any_of("part pt teil deel partie parte часть")
+_PART_WORD = any_of("part pt teil deel partie parte cz часть")
 _PART_FOLDER = re.compile(rf"(?:{_PART_WORD}|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE)
 _PART = re.compile(
     rf"(?:^|[ ._(\[-]|(?<=[)\]])|(?=cd[1-9]$))(?:(?:cd|dvd|dis[ck]|side|{_PART_WORD})[ ._-]?"
-    rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])(?:[a-d]|one|two|three)|(?<=cd)[a-d]){_OF_TOTAL}"
+    rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])(?:[a-d]|one|two|three|i{{1,3}})|(?<=cd)[a-d]){_OF_TOTAL}"
     r"|(?P<nth>[1-9]) ?(?:of ?[2-9]|серия|часть))"
     r"(?![^\W_])[)\]]?",
     re.IGNORECASE,
 )
-_SPELLED_PART = re.compile(rf"(?:side|{_PART_WORD})[ ._]|[ ._-](?:one|two|three)", re.IGNORECASE)
+_SPELLED_PART = re.compile(rf"(?:side|{_PART_WORD})[ ._]|[ ._-](?:one|two|three|i)", re.IGNORECASE)
 _DISC_STRUCTURES = word_set(
     "video_ts audio_ts bdmv certificate hvdvd_ts aacs any! makemkv jacket_p"
 )
@@ -102,5 +102,5 @@ def is_disc_structure(name: str) -> bool:
 
 
 def _number(text: str) -> int | None:
-    is_letter = len(text) == 1 and text.isalpha()
+    is_letter = len(text) == 1 and text.lower() in "abcdefgh"
     return letter_number(text) if is_letter else number_of(text)

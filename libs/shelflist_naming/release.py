@@ -24,43 +24,51 @@ _CODEC = r"""
 """
 _SCENE_TERMS = r"""
     vostfr truefrench subfrench vf[fiq2] (?:multi|nl|swe|dk|e|eng|hard)subs? dual[-._\s]audio
-    repack\d? rerip workprint
+    repack\d? rerip workprint (?<=[-｜|]\s)full\smovie
+"""
+_DUBBING = r"""
+    (?:cz|sk)[\s._-]?(?:dab(?:ing)?|tit(?:ulky)?) (?:lektor|dubbing|napisy)[\s._-]?pl
+    (?:t[üu]rk[çc]e|tr)[\s._](?:dublaj|altyaz[ıi](?:l[ıi])?) (?:hindi|tamil|english)[\s._]dubbed
+    (?:eng(?:lish)?|nl|dutch|greek)[\s._]sub(?:title)?s sub[\s._](?:ita|indo|esp(?:añol)?) vietsub
+    dublado legendado subtitulad[ao] (?:audio|español)[\s._]latino [国國粤][语語]中字 中英双字
 """
 # No title holds one of these.
+# Chinese and Japanese names join them to the title, so only Latin letters make them a word's part.
 _CERTAIN = re.compile(
-    WORD_START + any_of(_PICTURE + _SOURCE + _CODEC + _SCENE_TERMS) + WORD_END, re.IGNORECASE
+    rf"(?<![0-9a-zÀ-ž]){any_of(_PICTURE + _SOURCE + _CODEC + _SCENE_TERMS + _DUBBING)}"
+    r"(?![0-9a-zÀ-ž])",
+    re.IGNORECASE,
 )
 # A title may hold these, so they count only next to a certain one, or in brackets.
 _TECHNICAL = any_of(r"""
     dvd bd hd sd dv sdr ts tc hc r5 3d atmos proper internal readnfo retail multi dl dubbed subbed
     nf hulu ws ntsc pal [1-7]\.[01] v\d mkv mp4 avi complete extended remastered unrated uncut imax
-    widescreen vhs stv ppv docu vose legendado
+    widescreen vhs stv ppv docu vose vf
 """)
 # These often end a title ("Silver Web", "Johnny English"), so they must be in capitals too.
 _PLAIN_WORDS = any_of("""
-    web cam line real dc fs limited hybrid dual subs?
+    web cam line real dc fs limited final hybrid dual subs?
     german french italian ita spanish english eng dutch
     swedish danish norwegian finnish nordic polish pl russian rus japanese korean chinese hindi
-    tamil telugu latino castellano dublado
+    tamil telugu latino castellano
 """)
 _POSSIBLE = f"(?:{_TECHNICAL}|{_PLAIN_WORDS})"
 _ONLY_POSSIBLE = re.compile(rf"{_POSSIBLE}(?:[ ._,+-]+{_POSSIBLE})*", re.IGNORECASE)
 _LAST_POSSIBLE = re.compile(rf"[ ._](?:{_TECHNICAL}|(?P<plain>{_PLAIN_WORDS}))$", re.IGNORECASE)
 _LAST_SOURCE = re.compile(
     r"[._](?:(?i:dvd|mkv|mp4|avi)|WEB|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$"
-    r"|(?<=[a-z0-9])(?: -)? (?:HD|DVD|VHS)$"
+    r"|(?<=[a-z0-9])(?: -)? (?:HD|DVD|VHS|VF)$|[ ._](?:720|1080)$"
+    r"|(?i:_(?:ws|fs|16x9|4x3|ntsc))+$"  # A disc's label
 )
-_CLOSING_DETAILS = re.compile(
-    rf"[ ._]{_CERTAIN.pattern}(?:[ ._-]+{_POSSIBLE}){{0,4}}$", re.IGNORECASE
-)
-_UNCAPITALIZED_TAGS = (".german", ".spanish", ".castellano", ".dublado")
+_UNCAPITALIZED_TAGS = (".german", ".spanish", ".castellano")
 _LAST_ARTICLE = re.compile(r"(?<=[ ._(\[])the$", re.IGNORECASE)
 _CHECKSUM = re.compile("[0-9a-f]{8}", re.IGNORECASE)
 _LAST_BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】](?:-\w+)?$")
 _EDITION = re.compile(
     WORD_START
     + any_of(r"""
-        open[\s._]matte
+        open[\s._]matte (?:lang|kino)fassung version[\s._]longue versi[oó]n[\s._]extendida
+        despecialized (?:режисс[её]рская|расширенная|театральная)[\s._]версия
         (?:director['’]?s|final|ultimate|assembly|redux|international|producer'?s)[\s._]cut
         (?:special|collector'?s|ultimate|deluxe|definitive|(?:\d+th[\s._])?anniversary)[\s._]edition
         (?:extended|theatrical|unrated|uncut|remastered|imax|criterion|redux)
@@ -85,7 +93,9 @@ def is_details(text: str) -> bool:
 
 
 def ends_in_details(text: str) -> bool:
-    return bool(_CLOSING_DETAILS.search(text))
+    ends = [found.end() for found in _CERTAIN.finditer(text, 1) if text[found.start() - 1] in " ._"]
+    rest = text[ends[-1] :].lstrip(" ._-") if ends else None
+    return rest is not None and (not rest or bool(_ONLY_POSSIBLE.fullmatch(rest)))
 
 
 def is_only_details(text: str) -> bool:
@@ -100,7 +110,7 @@ def without_details(text: str, start: int = 1) -> str:
     opening = max(text.rfind("[", 0, cut), text.rfind("(", 0, cut))
     if opening > max(text.rfind("]", 0, cut), text.rfind(")", 0, cut)):
         return without_tags(text[:opening].rstrip(SEPARATORS))
-    text = text[:cut].rstrip(SEPARATORS)
+    text = text[:cut].rstrip(SEPARATORS + "｜|")
     if start == 0 and _ONLY_POSSIBLE.fullmatch(text):
         return ""
     while (word := _LAST_POSSIBLE.search(text)) and _is_set_off(word):

@@ -7,20 +7,22 @@ from shelflist_naming.release import WORD_END, WORD_START
 from shelflist_naming.words import SEPARATORS, any_of, squashed, word_set
 
 SEASON_WORD = any_of("""
-    season ssn series seizoen staffel saison temporada stagione s[äa]song s(?:æ|ae)son sesong kausi
+    season ssn series seizoen staffel saison temporada stagione s[äa]song s(?:æ|ae)son sesong
+    (?:tuotanto)?kausi
     sezon(?:as?|ul)? sezóna s[ée]ri[ea] řada [ée]vad hooaeg musim mùa phần сезон сезона σεζόν κύκλος
-    シーズン 시즌 עונה الموسم ซีซั่น
+    シーズン 시즌 עונה الموسم فصل सीज़?न ซีซั่น
 """)
 _SPECIALS = word_set("""
     specials special seasonspecials sp sps ova ovas oad speciali especiales especiais spéciaux
     épisodesspéciaux speciaal specialer spezial спецвыпуски 特别篇 特別編
+    christmasspecials holidayspecials tvspecials specialepisodes extraepisodes
 """)
 _GAP = "[ ._-]*"
 _FORMS = (
     # "2nd Season"
     rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}season{WORD_END}",
     # "Season 2", "Show Staffel 02 (2011)"
-    rf"{WORD_START}{SEASON_WORD}{_GAP}(?:#|n[°º] ?|\((?=[0-9]{{1,2}}\)))?"
+    rf"{WORD_START}{SEASON_WORD}{_GAP}(?:[#№] ?|n[°º] ?|\((?=[0-9]{{1,2}}\)))?"
     r"(?P<number>[0-9]{1,4})(?![0-9]|[ ._]?[xe][0-9])",
     # "S02", "Show.S02.1080p", "S02D1"
     rf"{WORD_START}(?<!['’])s(?P<number>[0-9]{{1,2}}|(?:19|20)[0-9]{{2}})"
@@ -38,14 +40,17 @@ _SEASON_FORMS = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 _PLAIN = re.compile(r"season [0-9]{1,4}", re.IGNORECASE)
 # These mean a season only as a folder inside a show's.
 _FOLDER_ONLY = re.compile(
-    rf"(?:(?:book|volume|vol|year|livre|temp|t|s){_GAP}(?P<named>[0-9]{{1,2}})(?:$|[ ._-]).*"
+    rf"(?:(?:book|volume|vol|year|livre|temp|t|s){_GAP}"
+    rf"(?P<named>[0-9]{{1,2}}|(?<= )(?:{SPELLED}|[ivx]{{1,4}}))(?:$|[ ._-]).*"
     r"|(?P<bare>[0-9]{1,2}|(?:19|20)[0-9]{2}))",
     re.IGNORECASE,
 )
 _SEASONS = rf"(?:{SEASON_WORD}[snы]?|stagioni)"
 _ALL_SEASONS = any_of(r"""
     (?:the[\s._])?complete[\s._](?:(?:tv[\s._])?series|collection|seasons?(?![\s._]\d\d?\b)|box[\s._]?set)
-    all[\s._]seasons (?:tv[\s._])?mini[\s._-]?series tv[\s._]series int[ée]grale
+    all[\s._]seasons (?:tv[\s._])?mini[\s._-]?series tv[\s._]series (?:l['’])?int[ée]grale
+    (?:la[\s._])?s[ée]rie[\s._]compl[eè]t[ae] (?:die[\s._])?komplette?(?:[\s._]serie)?
+    complete[\s._]serie все[\s._]сезоны
 """)
 _SPAN = re.compile(
     rf"{WORD_START}(?:(?:{_SEASONS}{_GAP}|s)[0-9]{{1,2}}"
@@ -68,7 +73,7 @@ def season_of_folder(name: str) -> int | None:
     if squashed(name) in _SPECIALS:
         return 0
     if found := _FOLDER_ONLY.fullmatch(name):
-        return int(found["named"] or found["bare"])
+        return number_of(found["named"] or found["bare"])
     return split_season(name)[1]
 
 

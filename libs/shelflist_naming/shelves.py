@@ -12,10 +12,29 @@ _SHELF_WORDS = word_set("""
     thriller western westerns music flac mp3 lossless soundtracks
     sitcoms kdrama british foreign netflix hbo bbc disney ended continuing
     books ebooks audiobooks fiction nonfiction comics manga graphicnovels oneshots oneshot
+    complete completed torrents recordings recordedtv dvr watched unwatched towatch toread unread
+    christmas halloween classics musicals bollywood standup concerts tvseries miniseries
+    biography biographies memoir history science philosophy poetry psychology religion business
+    selfhelp cookbooks cooking programming reference textbooks youngadult novels lightnovels
+    standalone standalones stuff literature thrillers historicalfiction calibrelibrary kindle
+    audible
+    serien bücher hörbücher hörspiele romane krimi krimis sachbuch sachbücher kinderfilme dokus
+    séries livres livresaudio romans bd películas peliculas libros audiolibros novelas filmes livros
+    libri fumetti boeken luisterboeken strips filmy seriale książki filmer böcker ljudböcker
+    фильмы сериалы мультфильмы книги аудиокниги фантастика детективы комиксы
+    映画 アニメ 漫画 电影 电视剧 动漫 영화 드라마
 """)
+_CONTENTS = word_set("movies films tv shows books ebooks audiobooks comics folder downloads")
+_QUALIFIERS = word_set("my our old all more and & by to sort author authors genre title folder")
 _INDEX = re.compile(r"[a-z#]|09|(?:19|20)\d\d(?:s|(?:19|20)\d\d)?|\d0s")
 
 
 def is_shelf(name: str) -> bool:
     key = squashed(name)
-    return key in _SHELF_WORDS or bool(_INDEX.fullmatch(key))
+    return key in _SHELF_WORDS or bool(_INDEX.fullmatch(key)) or _is_kind_of_shelf(name)
+
+
+def _is_kind_of_shelf(name: str) -> bool:
+    """Tell "Kids Movies" and "Books by Author" from "Black Books"."""
+    words = set(name.lower().split())
+    return not words.isdisjoint(_CONTENTS) and words - _QUALIFIERS <= _SHELF_WORDS

@@ -1,4 +1,4 @@
-"""What can only be told from a show's folder as a whole."""
+"""Which show a folder is named for, or whether it only groups shows."""
 
 import re
 
@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from shelflist_events.items import Description
 from shelflist_naming import release, seasons
-from shelflist_naming.episode_numbers import BARE_NUMBER
+from shelflist_naming.air_dates import date_marker
 from shelflist_naming.extras import role_of_folder
-from shelflist_naming.files import files_below, files_of, has_file
-from shelflist_naming.markers import Marker, date_marker, lettered_marker
+from shelflist_naming.files import files_below, has_file, holds_itself
+from shelflist_naming.markers import Marker, lettered_marker
 from shelflist_naming.model import Folder
+from shelflist_naming.recordings import recorded_title
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title, read_title, without_group, without_id_tags
 from shelflist_naming.words import SEPARATORS, after_name, composed, spaced
@@ -29,10 +30,9 @@ _YEARS_ON_AIR = re.compile(
     rf"({release.YEAR})(?:[-–] ?(?:{release.YEAR})?)?\)?",
     re.IGNORECASE,
 )
-_SPANISH_CHAPTER = re.compile(r"cap\.[0-9]", re.IGNORECASE)
 _NAME_OF_SPIN_OFF = re.compile(rf"00|{release.YEAR}")  # "Show 00", "Show 2005"
+_ENCLOSED = re.compile(r"[\[【]([^\]】]+)[\]】]")
 _NO_SHOW = re.compile(r"season[ ._]?[0-9]+|unsorted|incoming|downloads", re.IGNORECASE)
-_BROADCAST_RIP = re.compile(r"[hps]dtv|dvdrip|xvid|divx", re.IGNORECASE)
 
 
 def read_show(name: str) -> tuple[Title, int | None]:
@@ -51,6 +51,16 @@ def read_show(name: str) -> tuple[Title, int | None]:
     ):
         title = Title(spaced(before))  # "Show.2020.Vision.S01"
     return replace(title, provider_ids=whole.provider_ids), season
+
+
+def show_of_file(stem: str, marker: Marker | None) -> Title | None:
+    """Return the show that an episode's own name starts with."""
+    name = marker.before.rstrip(" ._-[(") if marker else stem
+    if marker and marker.date:
+        name = recorded_title(stem) or name
+    elif enclosed := _ENCLOSED.fullmatch(name):  # "[Group][Show][08]"
+        name = enclosed[1]
+    return read_show(name)[0] if name else None
 
 
 def _split_pack(name: str, *, has_details: bool) -> tuple[str, int | None]:
@@ -85,7 +95,7 @@ def may_group_shows(folder: Folder, show: Description) -> bool:
     if is_shelf(show.title or ""):
         return True
     is_identified = show.year or show.provider_ids
-    return not is_identified and not any(file.kind == "video" for file in files_of(folder, ""))
+    return not is_identified and not holds_itself(folder, "video")
 
 
 def is_another_show(folder: Folder, group: str) -> bool:
@@ -102,63 +112,11 @@ def is_another_show(folder: Folder, group: str) -> bool:
         return False
     has_seasons = any(seasons.season_of_folder(composed(sub.name)) for sub in folder.folders)
     names_itself = title.is_identified or after_name(stem, title.text) is not None
+    is_pack = pack is not None or lettered_marker(name) is not None
     if is_shelf(group):
-        return has_seasons or names_itself
-    is_pack = pack is not None or lettered_marker(name)
+        return has_seasons or names_itself or is_pack
     marker = None if is_pack else lettered_marker(stem)
     counts_seasons = marker is not None and read_title(
         marker.before.rstrip(SEPARATORS)
     ).is_spelled_as(title)
     return names_itself and (has_seasons or counts_seasons)
-
-
-def unpack_numbers(
-    markers: list[Marker | None], stems: list[str], season: int | None
-) -> list[Marker | None]:
-    """Read "205" as season 2, episode 5, but only if the whole folder bears that out.
-
-    Otherwise it is an absolute number: episode 412 may well be in season 9.
-    """
-    verdicts = [
-        _is_packed(marker, stem, season) if marker and marker.episodes else None
-        for marker, stem in zip(markers, stems, strict=True)
-    ]
-    if False in verdicts and season is None and _restart_each_hundred(markers):
-        verdicts = [None if verdict is None else True for verdict in verdicts]
-    if False in verdicts or True not in verdicts:
-        return markers
-    return [
-        _unpacked(marker) if marker and is_packed else marker
-        for marker, is_packed in zip(markers, verdicts, strict=True)
-    ]
-
-
-def _restart_each_hundred(markers: list[Marker | None]) -> bool:
-    """Tell 101, 102, 201, 202 from a run of absolute numbers."""
-    numbers = {marker.episodes[0] for marker in markers if marker and marker.episodes}
-    firsts = {number - number % 100 + 1 for number in numbers}
-    is_short = all(number > 100 and 0 < number % 100 <= 30 for number in numbers)
-    return is_short and len(firsts) > 1 and firsts < numbers
-
-
-def _is_packed(marker: Marker, stem: str, folder_season: int | None) -> bool | None:
-    """Return None for a name that says nothing either way."""
-    hundreds, episode = divmod(marker.episodes[0], 100)
-    if _SPANISH_CHAPTER.search(stem):  # Spanish releases always pack the two.
-        return bool(hundreds) or None
-    if marker.season is not None:
-        return None
-    if not hundreds or not episode or stem.startswith("["):
-        return False
-    if folder_season is not None:
-        return hundreds == folder_season
-    return marker.rule == BARE_NUMBER and episode <= 30 and bool(_BROADCAST_RIP.search(stem))
-
-
-def _unpacked(marker: Marker) -> Marker:
-    return replace(
-        marker,
-        rule="season and episode in one number",
-        season=int(marker.episodes[0] // 100),
-        episodes=tuple(number % 100 for number in marker.episodes),
-    )

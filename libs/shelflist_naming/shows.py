@@ -4,22 +4,24 @@ from shelflist_naming import art, extras, seasons
 from shelflist_naming.episode_items import episode_items, season_item, show_item
 from shelflist_naming.episode_numbers import SPECIAL
 from shelflist_naming.episode_titles import split_episodes, title_and_part
-from shelflist_naming.episodes import find_marker, marker_of_folder, role_as_extra
+from shelflist_naming.episodes import find_marker, role_as_extra
 from shelflist_naming.files import File, files_of, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.markers import Marker
 from shelflist_naming.model import Folder, Item, Placement
+from shelflist_naming.numbering import read_markers
+from shelflist_naming.shelves import is_shelf
 from shelflist_naming.show_folders import (
     is_another_show,
     may_group_shows,
     names_no_show,
     read_show,
     season_of_subfolder,
-    unpack_numbers,
+    show_of_file,
 )
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
 from shelflist_naming.titles import Title
-from shelflist_naming.words import composed
+from shelflist_naming.words import after_name, composed
 
 
 def place(layout: Layout, root: Folder) -> None:
@@ -46,6 +48,7 @@ class _Folder:
             season_item(layout, show, season) if show and season is not None else None
         )
         self._may_group = bool(show and is_shows_own and may_group_shows(folder, show.description))
+        self._is_shelf = self._may_group and is_shelf(self._show_title)
         self.by_marker: dict[object, Placement] = {}
         owner = show if is_shows_own else self._own_season or show
         self._neighbours = Neighbours(layout, owner, self._recognize)
@@ -85,21 +88,17 @@ class _Folder:
                 self._neighbours.add_extra(file, "named as an extra", role, self._neighbours.owner)
             else:
                 episodes.append(file)
-        markers = [find_marker(file.stem, self._show_title) for file in episodes]
-        if len(markers) == 1 and (markers[0] is None or markers[0].season is None):
-            # An episode in a folder of its own may have a scrambled name.
-            name = composed(self._folder.name)
-            markers = [marker_of_folder(name, self._show_title) or markers[0]]
-        markers = unpack_numbers(markers, [file.stem for file in episodes], self._season)
+        stems, name = [file.stem for file in episodes], composed(self._folder.name)
+        markers = read_markers(stems, name, self._show_title, self._season)
         split = split_episodes(markers)
         for file, marker in zip(episodes, markers, strict=True):
             self._place_episode(file, marker, is_split=marker in split)
 
     def _place_episode(self, file: File, marker: Marker | None, *, is_split: bool) -> None:
-        show = self._show or show_item(self._layout, _show_of_loose_file(file.stem, marker))
+        show = self._show_of(file.stem, marker)
         number = self._season_of(marker) if marker else self._season
         season = self._own_season
-        if season is None or number != self._season:
+        if season is None or number != self._season or show is not self._show:
             season = season_item(self._layout, show, number)
         title, part = title_and_part(marker, is_split=is_split) if marker else ("", None)
         first, *further = episode_items(self._layout, season, marker, title, file)
@@ -114,7 +113,17 @@ class _Folder:
         )
         self._neighbours.add(file, placement)
         if marker and (marker.episodes or marker.date):
-            self.by_marker.setdefault(self._identity(marker), placement)
+            self.by_marker.setdefault(self._identity(show, marker), placement)
+
+    def _show_of(self, stem: str, marker: Marker | None) -> Item:
+        """Return the folder's show, unless it has none or is a shelf such as "Recordings"."""
+        if self._show and not (self._is_shelf and marker):
+            return self._show
+        if self._show and after_name(stem, self._show_title) is not None:
+            return self._show
+        if title := show_of_file(stem, marker):
+            return show_item(self._layout, title)
+        return self._show or show_item(self._layout, Title("Unknown show"))
 
     def _season_of(self, marker: Marker) -> int | None:
         """Return a season folder's season, else the marker's, else a pack's, else the air year."""
@@ -124,14 +133,15 @@ class _Folder:
             return marker.season
         return int(marker.date[:4]) if marker.date and self._season is None else self._season
 
-    def _identity(self, marker: Marker) -> object:
+    def _identity(self, show: Item, marker: Marker) -> object:
         """Return what the names of an episode and of its sidecars share."""
-        show = self._show.key if self._show else _show_of_loose_file("", marker).key
-        return show, self._season_of(marker), marker.episodes[:1], marker.date
+        return show.key, self._season_of(marker), marker.episodes[:1], marker.date
 
     def _recognize(self, stem: str) -> Placement | None:
         marker = find_marker(stem, self._show_title) if self.by_marker else None
-        return self.by_marker.get(self._identity(marker)) if marker else None
+        if marker is None:
+            return None
+        return self.by_marker.get(self._identity(self._show_of(stem, marker), marker))
 
     def _show_sidecar(self, file: File) -> Placement | None:
         """Read "tvshow.nfo", "season.nfo" and "season02-poster", wherever in a show they are."""
@@ -177,8 +187,3 @@ class _Folder:
         inner = _Folder(self._layout, child, prefix, show, season)
         inner.place()
         self.by_marker.update(inner.by_marker)
-
-
-def _show_of_loose_file(stem: str, marker: Marker | None) -> Title:
-    name = marker.before.rstrip(" ._-[(") if marker else stem
-    return read_show(name)[0] if name else Title("Unknown show")

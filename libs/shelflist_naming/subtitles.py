@@ -1,6 +1,7 @@
 """The language and flags in the name of a subtitle or an external audio track."""
 
 import re
+from functools import lru_cache
 
 import msgspec
 
@@ -29,6 +30,7 @@ class Tags(msgspec.Struct, frozen=True, gc=False):
     hearing_impaired: bool = False
 
 
+@lru_cache(maxsize=256)
 def read_tags(text: str) -> Tags:
     """Read what a name adds to its video's name, such as ".en.forced"."""
     text = _JOINED_REGION.sub("-", _NOT_FORCED.sub("", text))

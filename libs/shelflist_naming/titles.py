@@ -1,14 +1,14 @@
 """The title, year, provider ids and edition in the name of a movie or a show."""
 
 import re
-from urllib.parse import unquote
 
 import msgspec
 
 from shelflist_events.items import Description
 from shelflist_naming import release
+from shelflist_naming.downloads import without_download_marks
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.words import SEPARATORS, shown, spaced, squashed, unaccented
+from shelflist_naming.words import SEPARATORS, shown, spaced, squashed, unaccented, word_set
 
 _PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
 _PROVIDER = rf"(?P<provider>{'|'.join(_PROVIDERS_BY_RANK)})(?:[-_]?id)?"
@@ -28,21 +28,32 @@ _SITE = re.compile(
     r"www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}[ _.]*-[ _.]*|[({](?:www\.)?[\w-]+\.[a-z]{2,4}[)}][ ._-]*",
     re.IGNORECASE,
 )
-_GROUP = re.compile(r"[\[【](?![0-9]{1,3}\])[^\]】]*[\]】][ ._-]*")
+_GROUP = re.compile(r"[\[【](?![0-9]{1,3}\])[^\]】]*[\]】](?:★[^★]*★)?[ ._-]*")
 _OPENING_BRACKETS = re.compile(r"^[\[【]([^\]】]*[^\W\d_][^\]】]*)[\]】](?=[\[【])")
-_COPY = re.compile(r" - (?:copy|kopie|copie)(?: \(?[0-9]+\)?)?$", re.IGNORECASE)
 _SLUG = re.compile(r"[^\W_]+(?:-[^\W_]+){2,}")
+_QUOTED = re.compile("[《「『«]([^》」』»]+)[》」』»]")
 _LETTER = re.compile(r"[^\W\d_]")
 _BRACKETED_YEAR = re.compile(
     # Also "(2005-2013)", "(1999, Director)", "(Director, 1999)" and "(2019 1080p)".
-    rf"[(\[{{（](?:[^()\[\],]{{1,60}},? )?(?P<year>{YEAR})[гГ年년]?"
-    rf"(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）]"
+    rf"[(\[{{（【](?:[^()\[\],]{{1,60}}(?:,? |(?<=[^\W\d])\.))?(?P<year>{YEAR})[гГ年년]?"
+    rf"(?:[-–, /.][^()\[\]]{{0,60}})?[)\]}}）】]"
 )
 _YEAR_AND_DASH = re.compile(rf"(?P<year>{YEAR})(?: -|\.) (?=[^\W\d]|[1-9][0-9]{{0,2}}(?:$| \w))")
-_SET_OFF_ENDING = re.compile(r" - |\)$")
-_BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}{WORD_END}")
+_SET_OFF_ENDING = re.compile(
+    r" - |\)$|(?:director'?s|extended|theatrical) (?:cut|edition)$", re.IGNORECASE
+)
+_BARE_YEAR = re.compile(rf"{WORD_START}{YEAR}(?=[年년г]?{WORD_END})")
 _LEADS_TO_A_DATE = re.compile(r"[ ._](?:of|in|since|year|anno)[ ._]$", re.IGNORECASE)
-_PLAIN = re.compile(rf"(?P<title>[^\W_][^()\[\]{{}}._%0-9-]*) \((?P<year>{YEAR})\)")
+# No rule tells "Space 1999" from "Doctor Who 2005", so the best known of its kind are listed.
+_ENDING_IN_A_YEAR = word_set("""
+    airport1975 argentina1985 beyond2000 bluesbrothers2000 cherry2000 deathrace2000 dracula2000
+    fantasia2000 galactica1980 godzilla2000 knightrider2000 madrid1987 reply1988 reply1994 reply1997
+    scam1992 scam2003 sealab2020 sealab2021 space1999 wonderwoman1984
+""")
+_PLAIN = re.compile(
+    r"(?!(?i:copy of ))(?P<title>[^\W_][^()\[\]{}._%0-9-]*)(?<!(?i: cut))(?<!(?i: edition))"
+    rf" \((?P<year>{YEAR})\)"
+)
 
 
 class Title(msgspec.Struct, frozen=True, gc=False):
@@ -73,13 +84,21 @@ class Title(msgspec.Struct, frozen=True, gc=False):
         return Description(title=shown(self.text), year=self.year, provider_ids=self.provider_ids)
 
 
+def plain_title(name: str) -> Title | None:
+    """Read "Title (Year)", as most names are, without the cost of the other rules."""
+    plain = _PLAIN.fullmatch(name)
+    if not plain or "Rip" in name:
+        return None
+    return Title(plain["title"], int(plain["year"]))
+
+
 def read_title(name: str) -> Title:
     """Read a folder's name or a file's stem."""
-    if (plain := _PLAIN.fullmatch(name)) and "Rip" not in name:
-        return Title(plain["title"], int(plain["year"]))
-    text, provider_ids = without_id_tags(unquote(name) if "%20" in name else name)
+    if plain := plain_title(name):
+        return plain
+    text, provider_ids = without_id_tags(without_download_marks(name))
     edition = _EDITION_TAG.search(text)
-    signed = _COPY.sub("", _EDITION_TAG.sub("", text).strip())
+    signed = _EDITION_TAG.sub("", text).strip()
     text = without_group(signed)
     if text != signed:  # "[Group][Title][1080p]"
         text = _OPENING_BRACKETS.sub(r"\1 ", text)
@@ -90,6 +109,8 @@ def read_title(name: str) -> Title:
 
 def _as_words(title: str, name: str) -> str:
     """Return a title with spaces for whatever separates the words of the name that it starts."""
+    if quoted := _QUOTED.fullmatch(title):
+        return quoted[1]
     after = name[len(title) :]
     if after.startswith("-") and _SLUG.fullmatch(title):
         return title.replace("-", " ")
@@ -160,7 +181,8 @@ def _at_bare_year(text: str) -> tuple[str, int, str] | None:
     ):
         found = before[-2]  # The later year is the remaster's.
     title, rest = text[: found.start()], text[found.end() :]
-    if cut is None and _year_is_in_title(title, rest):
+    is_known = squashed(title + found[0]) in _ENDING_IN_A_YEAR
+    if is_known or (cut is None and _year_is_in_title(title, rest)):
         return None
     title = title.rstrip(SEPARATORS + "([")
     title = release.without_tags(title) if before else release.without_details(title)

@@ -1,22 +1,28 @@
 """The disc, number, title and artist in the names of a folder's tracks."""
 
 import re
+from collections.abc import Iterable
 
 import msgspec
 from msgspec.structs import replace
 
 from shelflist_naming.albums import is_various
-from shelflist_naming.words import squashed
+from shelflist_naming.downloads import without_download_marks
+from shelflist_naming.words import DASH, spaced, squashed
 
 _NUMBER_FORMS = (
     # "01 - Title", "1-01 Title", "2.05. Title", "01_Title", "01) Title"
     r"(?:(?P<disc>[0-9]{1,2})(?:[-.]|_(?=0))(?=(?:[0-5]|0[0-9])[0-9](?:$|[ ._-])|(?<=-)[1-9] ))?"
-    r"(?P<number>[0-9]{1,3})(?: of [0-9]+(?= - |$))?(?P<gap>$| ?[-–.)_~]+ ?| )",
-    # "[01] Title", "(01) Title", "#1 Title"
-    r"(?:[(\[](?=[0-9]{1,3}[)\]])|#(?=0))(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
+    r"(?P<number>[0-9]{1,3})(?: of [0-9]+(?= - |$))?(?P<gap>$| ?[-–.)_~、．：]+ ?| )",
+    # "[01] Title", "(1-01) Title", "#01 Title"
+    r"(?:[(\[](?:(?P<disc>[0-9])[-.])?(?=[0-9]{1,3}[)\]])|#(?=0))"
+    r"(?P<number>[0-9]{1,3})[)\]]?(?P<gap>$|[ ._-]+)",
     # "CD2 - 05 - Title", "Disc 2 Track 5", "d2t05", "Track 05"
     r"(?:(?:cd|dis[ck]|d) ?(?P<disc>[0-9]{1,2})[ ._-]{0,3}(?:track ?|t|(?<![0-9]))"
-    r"|(?:audio ?)?(?:track|piste|pista|titel|spår)[ _-]?)(?P<number>[0-9]{1,3})(?P<gap>$|[ ._-]+)",
+    r"|(?:audio ?)?(?:track(?: no\.?)?|piste|pista|titel|spår|traccia|faixa|дорожка|трек)[ _-]?)"
+    r"(?P<number>[0-9]{1,3})(?P<gap>$|[ ._-]+)",
+    # "0205 Title"
+    r"0(?P<disc>[1-9])(?P<number>[0-2][0-9])(?P<gap>$| - | )",
     # "01Title"
     r"(?P<number>[0-9]{2})(?P<gap>)(?=(?-i:[A-Z][a-z]))",
     # A taper's "band1977-05-08d1t01"
@@ -33,15 +39,23 @@ _NUMBER_OR_TITLE = re.compile(
     r"(?:[a-h]-?)?[1-9][0-9]*(?: [^-–]|[a-z]|[-.][0-9]+$|-[0-9]{3}|-[0-9] )", re.IGNORECASE
 )
 _WIDE_NUMBER = re.compile(r"^(\d{1,3})[\s．.]+")
+_NUMBERS_AS_WORDS = re.compile(r"[1-9][0-9]* (?:or|to|x|and|&) [0-9]")  # "9 to 5"
+_NUMBER_AFTER_NAMES = re.compile(
+    r"(?P<names>.+?)(?: [(\[](?P<enclosed>[0-9]{2})[)\]](?: -)? "
+    r"|(?P<gap>[_-])(?P<joined>[0-9]{2})(?P=gap))"
+)
 _JOINS_ARTISTS = re.compile(
     r",| (?:&|and|with|x|vs\.?|feat\.?|ft\.?|featuring|\(feat\.?) ", re.IGNORECASE
 )
-# A bit rate, or the id of a video: eleven characters that mix cases as no word does.
-_DOWNLOAD_TAG = re.compile(
-    r"(?<=\S) (?:[(\[][0-9]{3} ?[kK]bps[)\]]|\[(?=[^\]]*[a-z0-9][A-Z])[\w-]{11}\])$"
+_SHOP_TAG = re.compile(
+    r"(?<=\S) [(\[](?:[0-9]{3} ?kbps|explicit|h[dq]|lyrics?(?: video)?"
+    r"|official(?: music| lyric| hd)? (?:video|audio|visuali[sz]er))[)\]]$",
+    re.IGNORECASE,
 )
+# What nearly every track is called, and no other rule would read differently.
+_PLAIN = re.compile(r"([0-9]{2}) - ([^\W\d_][^-–—_()\[\]%.]*)")
 _PADDED_NUMBER = re.compile(r"(?P<name>[^-–]+) (?=[0-9]{2} [^\W\d])")
-_DASH = re.compile(" [-–] ")
+_FULL_NAME = re.compile(r"(.+?) - .+? - [0-9]{2} ")
 _SCENE_TRACK = re.compile(
     r"(?P<number>[0-9]{2,3})[-_.](?P<artist>[^ -]+?)(?:_-_|--?)(?P<title>[^ ]+)"
 )
@@ -52,6 +66,7 @@ class TrackName(msgspec.Struct, frozen=True, gc=False):
     number: int | None = None
     disc: int | None = None
     artist: str | None = None
+    album: str | None = None  # With its artist: "Artist - Album".
     side: str | None = None
     may_be_title: bool = False  # As the 99 of "99 Balloons" may be.
 
@@ -65,6 +80,9 @@ class _Album(msgspec.Struct, frozen=True, gc=False):
 
     def is_named(self, field: str) -> bool:
         return squashed(field) == self.title or self.is_by(field)
+
+    def is_named_in_full(self, text: str) -> bool:
+        return self.is_named(text) or _artist_key(text) == f"{self.artist}{self.title}"
 
     def is_by(self, field: str) -> bool:
         return _artist_key(field) == self.artist
@@ -93,21 +111,27 @@ def read_tracks(stems: list[str], artist: str | None, title: str | None) -> list
     return _with_discs_unpacked(_with_sides_counted(tracks))
 
 
+def name_albums_of(artist: str, stems: Iterable[str]) -> bool:
+    """Tell whether all names are "Artist - Album - 01 - Title", in an artist's folder."""
+    return all(
+        (found := _FULL_NAME.match(stem)) and squashed(found[1]) == squashed(artist)
+        for stem in stems
+    )
+
+
 def _read_track(stem: str, album: _Album) -> TrackName:
-    if not stem[:1].isascii() and stem[0].isdecimal():  # Full-width digits
-        stem = _WIDE_NUMBER.sub(lambda found: f"{int(found[1]):02} - ", stem)
-    text = stem if " " in stem else _with_spaces(stem, album)
-    text = _DOWNLOAD_TAG.sub("", text) if text.endswith(("]", ")")) else text
-    if (found := _PADDED_NUMBER.match(text)) and album.is_named(found["name"]):
-        text = text[found.end() :]
-    text = _DISC_FIELD.sub(r"\1-", text) if " - " in text[1:9] else text
-    fields = _DASH.split(text)
+    if plain := _PLAIN.fullmatch(stem):
+        return TrackName(plain[2], int(plain[1]))
+    text = _tidied(stem, album)
+    fields = DASH.split(text)
     start = _numbered_field(fields, album)
     found = None if start is None else _number_at(" - ".join(fields[start:]))
     if start is None or not found:
         return _unnumbered(text, album)
     groups = found.groupdict()
     title, artist = _title_and_artist(found.string[found.end() :], album)
+    if start == 1 and not title and found[0].startswith("0") and not album.is_named(fields[0]):
+        title, start = fields[0], 0  # "Title - 01"
     if start and album.credits_vary and not album.is_named(fields[0]):
         artist = artist or fields[0]
     return TrackName(
@@ -115,9 +139,23 @@ def _read_track(stem: str, album: _Album) -> TrackName:
         number=int(found["number"]),
         disc=int(groups["disc"]) if groups.get("disc") else None,
         artist=artist,
+        album=" - ".join(fields[:2]) if start == 2 else None,
         side=groups.get("side"),
         may_be_title=bool(_NUMBER_OR_TITLE.match(found.string)),
     )
+
+
+def _tidied(stem: str, album: _Album) -> str:
+    """Return a name with spaces between its words, " - " between its fields, and no tags."""
+    if not stem[:1].isascii() and stem[0].isdecimal():  # Full-width digits
+        stem = _WIDE_NUMBER.sub(lambda found: f"{int(found[1]):02} - ", stem)
+    text = _SHOP_TAG.sub("", without_download_marks(stem)).replace(" — ", " - ")
+    text = text if " " in text else _with_spaces(text, album)
+    if (found := _NUMBER_AFTER_NAMES.match(text)) and album.is_named_in_full(found["names"]):
+        return f"{found['enclosed'] or found['joined']} - {text[found.end() :]}"
+    if (found := _PADDED_NUMBER.match(text)) and album.is_named(found["name"]):
+        text = text[found.end() :]
+    return _DISC_FIELD.sub(r"\1-", text) if " - " in text[1:9] else text
 
 
 def _with_spaces(stem: str, album: _Album) -> str:
@@ -126,7 +164,8 @@ def _with_spaces(stem: str, album: _Album) -> str:
         stem = " - ".join(scene.groups())
     elif album.is_named(stem.partition("-")[0]) and not stem[0].isdecimal() and "_-_" not in stem:
         stem = re.sub(r"-([0-9]{2})-", r" - \1 - ", stem, count=1)
-    return stem.replace("_", " ")
+    is_dotted = stem.count(".") > 2 and stem[:2].isdecimal() and stem[3].isalpha()
+    return spaced(stem) if is_dotted else stem.replace("_", " ")
 
 
 def _numbered_field(fields: list[str], album: _Album) -> int | None:
@@ -146,7 +185,7 @@ def _numbered_field(fields: list[str], album: _Album) -> int | None:
 
 
 def _number_at(text: str) -> re.Match[str] | None:
-    for form in _NUMBERED:
+    for form in () if _NUMBERS_AS_WORDS.match(text) else _NUMBERED:
         if found := form.match(text):
             return found
     return None
@@ -163,7 +202,7 @@ def _unnumbered(text: str, album: _Album) -> TrackName:
 
 def _title_and_artist(text: str, album: _Album) -> tuple[str, str | None]:
     """Drop the artist and album before a title, and return any other artist that stands there."""
-    first, *rest = _DASH.split(text)
+    first, *rest = DASH.split(text)
     if not rest:
         first, _, title = text.partition("-")
         return title if title and album.is_by(first) else text, None

@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from shelflist_naming.dated import split_year
+from shelflist_naming.downloads import without_download_marks
 from shelflist_naming.numerals import SPELLED, fraction_of
 from shelflist_naming.release import WORD_END, WORD_START, YEAR
 from shelflist_naming.words import SEPARATORS, after_name, any_of, spaced
@@ -12,13 +13,14 @@ from shelflist_naming.words import SEPARATORS, after_name, any_of, spaced
 _NUMBER = r"(?P<number>[0-9]{1,4}(?:\.[0-9]{1,2}(?![0-9]))?)(?![0-9])"
 _NOT_A_YEAR = rf"(?!{YEAR}(?![0-9]))"
 _VOLUME_WORD = any_of("volumen? vol tome tomo band bd deel book livre том tom cilt tập เล่ม")
-_ISSUE_WORD = any_of(
-    "issue chapter chapitre cap[ií]tulo kapitel chap ch episode ep prog nr no n[°º] n(?=\\.) глава"
-)
+_ISSUE_WORD = any_of(r"""
+    issue chapter chapitre cap[ií]tulo kapitel chap ch episode ep prog глава выпуск
+    n[uú]m(?:ero)? nr no n[°º] n(?=\.) №
+""")
 _GAP = r"[ ._-]{0,2}"
 _VOLUME_FORMS = (
     rf"{WORD_START}(?:{_VOLUME_WORD}{_GAP}|v\.?|t){_NOT_A_YEAR}{_NUMBER}",
-    r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[巻卷권册冊]",
+    r"第? ?(?P<number>\d{1,4}(?:\.\d)?|(?<=第)[一二三四五六七八九十]{1,3}) ?[巻卷권册冊]",
     rf"[巻卷册]{_NUMBER}",
     rf"{WORD_START}(?:book|volume|vol\.?|tome) (?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
 )
@@ -52,7 +54,9 @@ class VolumeName(msgspec.Struct, frozen=True, gc=False):
 
 def read_volume(stem: str, series: str | None) -> VolumeName:
     year = split_year(stem)[1] if "(" in stem else None
-    text = spaced(_TAG.sub("", stem).strip(" _")).replace("½", "0.5") or stem
+    text = (
+        spaced(_TAG.sub("", without_download_marks(stem)).strip(" _")).replace("½", "0.5") or stem
+    )
     text = _DECIMAL_COMMA.sub(".", text)
     rest = after_name(text, series) if series else None
     own = text if rest is None else rest.lstrip(SEPARATORS)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import sha256
 
 from shelflist_events.text import clean_name, encode_path, fold_name
 
 SEPARATORS = " ._-–—"
+DASH = re.compile(" [-–] ")
 
 # Three parts of this length, in any script, still fit a PostgreSQL index entry.
 _LONGEST_KEY_PART = 200
@@ -51,6 +53,7 @@ def folded(text: str) -> str:
     return key[: _LONGEST_KEY_PART - 32] + sha256(key.encode()).hexdigest()[:32]
 
 
+@lru_cache(maxsize=256)  # The rules compare a folder's few names again and again.
 def squashed(text: str) -> str:
     """Return `folded` text without the punctuation that release names and file systems drop."""
     key = folded(text)
