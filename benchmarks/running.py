@@ -21,7 +21,7 @@ class Running:
     def __init__(self, data: Path, process: subprocess.Popen, address: str, ready_s: float) -> None:
         self.data = data
         self.ready_s = ready_s
-        self.peak_mb: dict[str, float] = {}
+        self.peak_mb = 0.0  # Of the largest process.
         self._process = psutil.Process(process.pid)
         token = (data / "admin-token").read_text().strip()
         origin = httpx.URL(address).copy_with(query=None)
@@ -58,8 +58,7 @@ class Running:
             with suppress(psutil.Error, OSError, IndexError):
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peak_mb = int(status.split("VmHWM:")[1].split()[0]) / 1000
-                name = " ".join(process.cmdline()[4:6]) or process.name()
-                self.peak_mb[name] = max(self.peak_mb.get(name, 0), peak_mb)
+                self.peak_mb = max(self.peak_mb, peak_mb)
 
 
 @contextmanager

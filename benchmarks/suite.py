@@ -22,7 +22,6 @@ from benchmarks.running import Running, running
 
 Figures = Iterator[tuple[str, float]]
 
-HERE = Path(__file__).parent
 IDLE_AFTER_S = 60
 IDLE_SAMPLE_S = 30
 
@@ -31,12 +30,12 @@ def generate(folder: Path, files: int, seed: int) -> None:
     """A thirtieth are movies, 2/15 episodes and a third tracks; their sidecars are the rest."""
     counts = {"--movies": files // 30, "--episodes": files * 2 // 15, "--tracks": files // 3}
     options = [str(word) for pair in counts.items() for word in pair]
-    command = [sys.executable, "-P", HERE / "make_library.py", folder, "--seed", str(seed)]
+    command = [sys.executable, "-m", "benchmarks.make_library", folder, "--seed", str(seed)]
     subprocess.run([*command, *options], check=True, stdout=sys.stderr)
 
 
 def peer(name: str, library: Path, *options: str) -> dict:
-    command = [sys.executable, "-P", HERE / "time_peers.py", name, library, *options]
+    command = [sys.executable, "-m", "benchmarks.time_peers", name, library, *options]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -117,7 +116,7 @@ def settled(library: Path, stage: str) -> Figures:
         names = ("movies", "shows", "music")
         yield "departure (s)", sum(instance.seconds("library", "remove", it) for it in names)
         instance.note_peaks()
-        yield "largest process (MB)", max(instance.peak_mb.values())
+        yield "largest process (MB)", instance.peak_mb
 
 
 def idle(instance: Running) -> Figures:

@@ -1,22 +1,17 @@
-"""Typed queries. Rows cross the wire as one JSON value, which both ends handle in C.
-
-In parameters, a set becomes an array, and a list, dict or record becomes JSON.
-"""
+"""Typed queries. Rows cross the wire as one JSON value, which both ends handle in C."""
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any, TypeVar
-from uuid import UUID
 
 import msgspec
 import psycopg
-from psycopg.abc import Buffer
-from psycopg.adapt import Loader
 from psycopg_pool import AsyncConnectionPool
 
+from shelflist_catalog import wire
 from shelflist_catalog.layout import LIVE_SCHEMA
 
 T = TypeVar("T")
@@ -31,16 +26,15 @@ class Queries(ABC):
 
     async def rows(self, row: type[T], sql: str, /, **parameters: object) -> list[T]:
         """Return a query's rows, matching columns to the fields of `row` by name."""
-        gathered = f"WITH found AS ({sql}\n) SELECT coalesce(json_agg(found), '[]') FROM found"
-        return await self.value(list[row], gathered, **parameters)  # type: ignore[valid-type]
+        return await self.value(list[row], _gathered(sql), **parameters)  # type: ignore[valid-type]
 
     async def row(self, row: type[T], sql: str, /, **parameters: object) -> T | None:
         return next(iter(await self.rows(row, sql, **parameters)), None)
 
     async def value(self, kind: type[T], sql: str, /, **parameters: object) -> T:
         """Return the one JSON value that a statement gives."""
-        adapted = {name: _adapt(value) for name, value in parameters.items()}
-        decoded: T = _decoder(kind).decode(await self._first_column(sql, adapted) or "null")  # type: ignore[arg-type]
+        found = await self._first_column(sql, wire.adapted(parameters))
+        decoded: T = _decoder(kind).decode(found or "null")  # type: ignore[arg-type]
         return decoded
 
 
@@ -57,16 +51,36 @@ class Database(Queries):
             await _configure(connection, schema)
             yield cls(connection)
 
-    async def execute(self, sql: str, /, **parameters: object) -> int:
-        """Run a statement, and return how many rows it touched."""
-        adapted = {name: _adapt(value) for name, value in parameters.items()}
-        return (await self.connection.execute(sql.encode(), adapted or None)).rowcount
+    @asynccontextmanager
+    async def pipeline(self) -> AsyncIterator[None]:
+        """A transaction in which the server works while the caller goes on.
+
+        Only reading a result waits, so a statement's error may be raised by a later one.
+        """
+        async with self.connection.pipeline(), self.connection.transaction():
+            yield
+
+    async def execute(self, sql: str, /, **parameters: object) -> None:
+        await self.connection.execute(sql.encode(), wire.adapted(parameters) or None)
+
+    async def ask(
+        self, row: type[T], sql: str, /, **parameters: object
+    ) -> Callable[[], Awaitable[list[T]]]:
+        """Send a query now, and return a function that waits for its rows."""
+        cursor = await self.connection.execute(_gathered(sql).encode(), wire.adapted(parameters))
+
+        async def rows() -> list[T]:
+            ((found,),) = await cursor.fetchall()
+            decoded: list[T] = _decoder(list[row]).decode(found)  # type: ignore[valid-type]
+            return decoded
+
+        return rows
 
     async def stream(
         self, row: type[T], sql: str, /, **parameters: object
     ) -> AsyncGenerator[list[T], None]:
         """Yield a large result in chunks, all from one snapshot. Close it to leave early."""
-        adapted = {name: _adapt(value) for name, value in parameters.items()}
+        adapted = wire.adapted(parameters)
         decode = _decoder(row).decode  # type: ignore[arg-type]
         async with self.connection.transaction(), self.connection.cursor("rows") as cursor:
             await cursor.execute(f"SELECT to_json(found) FROM ({sql}\n) found".encode(), adapted)
@@ -75,7 +89,6 @@ class Database(Queries):
 
     async def _first_column(self, sql: str, parameters: Mapping[str, object]) -> Any:
         cursor = await self.connection.execute(sql.encode(), parameters)
-        await asyncio.sleep(0)  # A task that waits for this connection sends before we decode.
         found = await cursor.fetchone()
         return found and found[0]
 
@@ -119,31 +132,18 @@ class Catalog(Queries):
                 await asyncio.sleep(0.05)
 
 
-class _Undecoded(Loader):
-    def load(self, data: Buffer) -> bytes:
-        return bytes(data)
-
-
 async def _configure(connection: Connection, schema: str = LIVE_SCHEMA) -> None:
-    for json_type in ("json", "jsonb"):
-        connection.adapters.register_loader(json_type, _Undecoded)
+    wire.register(connection.adapters)
     await connection.execute(
         f"SET search_path = {schema}, public; SET TIME ZONE 'UTC'; SET jit = off;"
         " SET client_encoding = 'UTF8'".encode()
     )
 
 
+def _gathered(sql: str) -> str:
+    return f"WITH found AS ({sql}\n) SELECT coalesce(json_agg(found), '[]') FROM found"
+
+
 @cache
 def _decoder(kind: type[Any]) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind)
-
-
-def _adapt(value: object) -> object:
-    match value:
-        case set() | frozenset() if isinstance(next(iter(value), None), UUID):
-            return "{" + msgspec.json.encode(value)[1:-1].decode() + "}"
-        case set() | frozenset():
-            return list(value)
-        case list() | tuple() | dict() | msgspec.Struct():
-            return msgspec.json.encode(value).decode()
-    return value

@@ -14,6 +14,8 @@ from shelflist_events.work import Job
 @dataclass
 class Batch:
     db: Database
+    # A whole log, whose items are settled at its end because later facts change most of them.
+    is_replay: bool = False
     # Where each fact stands in the log.
     positions: dict[UUID, int] = field(default_factory=dict)
     # Subjects whose gaps may have changed, under the words that `Job.about` uses.
@@ -22,6 +24,8 @@ class Batch:
     answered: defaultdict[str, set[UUID]] = field(default_factory=lambda: defaultdict(set))
     # Items whose name, layers or files changed: their rows are settled anew.
     redescribed: set[UUID] = field(default_factory=set)
+    # People who are new or have a new id, until it is decided whom they adopt.
+    introduced: set[UUID] = field(default_factory=set)
     # Items and files that readers will see differently, and whose gaps may have changed.
     changed_items: set[UUID] = field(default_factory=set)
     changed_files: set[UUID] = field(default_factory=set)

@@ -103,7 +103,7 @@ class Replica:
 
     async def _replay_as_one_batch(self) -> None:
         """Settle each item once, however often the log touches it. Any invalid record undoes it."""
-        batch, last = Batch(self.db), (await self._facts.extent()).last
+        batch, last = Batch(self.db, is_replay=True), (await self._facts.extent()).last
         reading = asyncio.create_task(self.read())
         try:
             async with self._transaction():
@@ -125,9 +125,11 @@ class Replica:
     async def _transaction(self) -> AsyncIterator[None]:
         before = self.progress
         try:
-            async with self.db.connection.transaction():
+            async with self.db.pipeline():
                 yield
-                if not await self.db.execute(SQL["advance"], before=before, after=self.progress):
+                if not await self.db.value(
+                    bool, SQL["advance"], before=before, after=self.progress
+                ):
                     raise OvertakenError
         except BaseException:
             self.progress = before

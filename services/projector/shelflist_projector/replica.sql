@@ -11,13 +11,17 @@ SET max_parallel_workers_per_gather = 0;
 SET work_mem = '32MB';
 
 -- name: advance
-UPDATE progress
-SET (position, fact_id, answer_position, revision, log_bytes, log_time, planned_by)
-  = (after.position, after.fact_id, after.answer_position, after.revision, after.log_bytes,
-     after.log_time, after.planned_by)
-FROM jsonb_populate_record(NULL::progress, %(before)s) AS before,
-     jsonb_populate_record(NULL::progress, %(after)s) AS after
-WHERE (progress.generation, progress.revision) = (before.generation, before.revision);
+WITH advanced AS (
+    UPDATE progress
+    SET (position, fact_id, answer_position, revision, log_bytes, log_time, planned_by)
+      = (after.position, after.fact_id, after.answer_position, after.revision, after.log_bytes,
+         after.log_time, after.planned_by)
+    FROM jsonb_populate_record(NULL::progress, %(before)s) AS before,
+         jsonb_populate_record(NULL::progress, %(after)s) AS after
+    WHERE (progress.generation, progress.revision) = (before.generation, before.revision)
+    RETURNING 1
+)
+SELECT to_json(EXISTS (SELECT FROM advanced));
 
 -- name: analyze
 DO $$

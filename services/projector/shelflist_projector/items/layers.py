@@ -34,13 +34,13 @@ async def replace_layers(
     batch: Batch, origin_ids: Set[UUID], sources: Set[str], layers: Sequence[LayerRow]
 ) -> None:
     """Make these the only layers of these sources from these origins, in one step."""
-    if not origin_ids:
-        return
-    stripped = await batch.db.value(
-        list[UUID], SQL["drop_layers"], origins=origin_ids, sources=sources
-    )
-    batch.redescribed.update(stripped, (layer.item_id for layer in layers))
-    await batch.db.execute(SQL["add_layers"], layers=list(layers))
+    if origin_ids:
+        batch.redescribed |= await batch.db.value(
+            set[UUID], SQL["drop_layers"], origins=origin_ids, sources=sources
+        )
+    if layers:
+        batch.redescribed.update([layer.item_id for layer in layers])
+        await batch.db.execute(SQL["add_layers"], layers=list(layers))
 
 
 async def replace_artwork(

@@ -19,10 +19,10 @@ _CREDIT_GROUP = {"guest": "artist"}
 Fields = dict[str, Any]  # A Description's fields that are set.
 
 
-class Layer(msgspec.Struct, frozen=True, gc=False):
+class Layer(msgspec.Struct, frozen=True, gc=False, array_like=True):
     source: str
     description: Fields
-    people: list[UUID]
+    people: Sequence[UUID]
     language: str = ""
     cleared: Sequence[str] = ()
     path: str = ""  # Of the file that it came from.
@@ -30,7 +30,7 @@ class Layer(msgspec.Struct, frozen=True, gc=False):
 
 class Merged(NamedTuple):
     description: Fields
-    people: list[UUID]
+    people: Sequence[UUID]
     sources: dict[str, str]
     translations: dict[str, Fields]
 

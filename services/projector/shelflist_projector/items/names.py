@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 from uuid import UUID, uuid5
 
+import msgspec
+
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Record
 from shelflist_events.items import PERSON_TYPES, Description, ItemType, item_key_id
 from shelflist_events.walks import FilesListed, NamedItem
 from shelflist_projector.batch import Batch
+from shelflist_projector.items.drafts import LEAVES, Draft
 from shelflist_projector.items.layers import LayerRow
 from shelflist_projector.items.people import People
 
@@ -67,17 +70,33 @@ class Names:
         return ids
 
     def sidecar_layers(self, fact: FilesListed, ids: Mapping[str, UUID]) -> list[LayerRow]:
-        return [
-            LayerRow(
-                ids[layer.item],
-                file.id,
-                layer.source,
-                layer.description,
-                self._people.credited(fact.library_id, layer.description),
+        """Of two that a file gives one item, the first counts."""
+        rows: dict[tuple[str, str, str], LayerRow] = {}
+        for file in fact.files:
+            for layer in file.layers or ():
+                people = self._people.credited(fact.library_id, layer.description)
+                row = LayerRow(ids[layer.item], file.id, layer.source, layer.description, people)
+                rows.setdefault((file.path, layer.item, layer.source), row)
+        return list(rows.values())
+
+    async def newcomers(self) -> list[Draft]:
+        """Return the new items that cannot have children, as yet without files and layers."""
+        drafts = self._people.newcomers() + [
+            Draft(
+                id=row.id,
+                library_id=row.library_id,
+                type=row.type,
+                description=msgspec.to_builtins(row.description),
+                people=row.people,
+                parent_id=row.parent_id,
             )
-            for file in fact.files
-            for layer in file.layers or ()
+            for row in self._rows.values()
+            if row.type in LEAVES and row.id == row.key_id and row.id not in self._taken
         ]
+        # An edit outlives the listing that a power cut took from the log.
+        ids = {draft.id for draft in drafts}
+        layered = await self._batch.db.value(set[UUID], SQL["layered"], ids=ids) if ids else ()
+        return [draft for draft in drafts if draft.id not in layered] if layered else drafts
 
     async def save(self) -> None:
         await self._people.save()

@@ -5,6 +5,9 @@ SELECT coalesce(json_object_agg(key_id, id), '{}') FROM (
     SELECT key_id, id FROM named_items WHERE id = ANY(%(keys)s::uuid[]) AND id <> key_id
 ) known;
 
+-- name: layered
+SELECT to_json(ARRAY(SELECT item_id FROM layers WHERE item_id = ANY(%(ids)s::uuid[])));
+
 -- name: upsert
 INSERT INTO named_items (id, key_id, library_id, parent_id, type, description, people)
 SELECT * FROM jsonb_to_recordset(%(items)s) AS item (

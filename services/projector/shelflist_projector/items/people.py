@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from shelflist_catalog.sql import load_sql
 from shelflist_events.items import Description, ItemType, item_key_id, person_key
 from shelflist_projector.batch import Batch
+from shelflist_projector.items.drafts import Draft
 
 SQL = load_sql(__file__)
 
@@ -32,6 +33,7 @@ class People:
         self._by_key: dict[UUID, _Person] = {}
         self._key_ids: dict[tuple[UUID | None, str], UUID] = {}
         self._changed: dict[UUID, _Person] = {}
+        self._new: list[_Person] = []
         self._new_aliases: dict[UUID, UUID] = {}
 
     @classmethod
@@ -52,7 +54,8 @@ class People:
             return cls(batch, {})
         types = await batch.db.value(dict[UUID, str], SQL["library_types"])
         people = cls(batch, {**types})  # type: ignore[dict-item]  # Keys widen to include None.
-        keys = {people._name_key(library_id, name) for library_id, name, _ids in named}
+        names = {(library_id, name) for library_id, name, _ids in named}
+        keys = {people._name_key(library_id, name) for library_id, name in names}
         keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
         known: dict[UUID, _Person] = {}
         for key, person in await batch.db.value(
@@ -85,8 +88,20 @@ class People:
         if self._changed:
             await self._batch.db.execute(SQL["upsert"], people=list(self._changed.values()))
             self._batch.redescribed.update(self._changed)
+            self._batch.introduced.update(self._changed)
         if self._new_aliases:
             await self._batch.db.execute(SQL["add_aliases"], aliases=self._new_aliases)
+
+    def newcomers(self) -> list[Draft]:
+        return [
+            Draft(
+                id=it.id,
+                library_id=it.library_id,
+                type=it.type,
+                description=msgspec.to_builtins(it.description),
+            )
+            for it in self._new
+        ]
 
     def _name_key(self, library_id: UUID | None, name: str) -> UUID:
         if (key := self._key_ids.get((library_id, name))) is None:
@@ -97,6 +112,7 @@ class People:
         kind = _PERSON_TYPE.get(self._library_types.get(library_id, ""), "person")
         person = _Person(key, library_id, kind, Description(title=name))
         self._by_key[key] = self._changed[key] = person
+        self._new.append(person)
         return person
 
     def _learn(self, person: _Person, provider_ids: dict[str, str], id_keys: list[UUID]) -> None:

@@ -5,32 +5,6 @@ FROM (
     FROM named_items WHERE id = ANY(%(ids)s::uuid[]) GROUP BY type
 ) found;
 
--- name: drafts
-SELECT named.id, named.library_id, coalesce(named.regrouped_parent_id, named.parent_id) AS parent_id,
-       named.type, named.description, named.people,
-       (SELECT json_agg(json_build_object(
-                   'source', source, 'description', description, 'people', people,
-                   'language', layers.language, 'cleared', cleared, 'path', coalesce(path, '')
-               ))
-        FROM layers LEFT JOIN files ON files.id = layers.origin_id
-        WHERE layers.item_id = named.id AND files.missing_since IS NULL) AS layers,
-       coalesce(holdings.live, false) AS live, holdings.added_at,
-       former.parent_id AS former_parent_id,
-       CASE WHEN former.live THEN former.people END AS former_people
-FROM named_items named
-LEFT JOIN items former ON former.id = named.id
-CROSS JOIN LATERAL (
-    SELECT bool_or(live) AS live, min(added_at) AS added_at
-    FROM (
-        SELECT missing_since IS NULL AS live, added_at FROM item_files WHERE item_id = named.id
-        UNION ALL
-        SELECT live, added_at FROM items
-        WHERE parent_id = named.id
-          AND named.type IN ('season', 'show', 'album', 'book_series', 'comic_series')
-    ) held
-) holdings
-WHERE named.id = ANY(%(ids)s::uuid[]);
-
 -- name: upsert
 WITH written AS (
     INSERT INTO items (
@@ -54,12 +28,10 @@ WITH written AS (
         IS DISTINCT FROM
           (excluded.parent_id, excluded.added_at, excluded.live, excluded.description,
            excluded.people, excluded.sources, excluded.translations)
-    RETURNING id, words
-), spelled AS (
-    INSERT INTO vocabulary SELECT DISTINCT unnest(tsvector_to_array(words)) FROM written
-    ON CONFLICT DO NOTHING
+    RETURNING words
 )
-SELECT coalesce(json_agg(id), '[]') FROM written;
+INSERT INTO vocabulary SELECT DISTINCT unnest(tsvector_to_array(words)) FROM written
+ON CONFLICT DO NOTHING;
 
 -- name: live_among
 SELECT coalesce(json_agg(id), '[]') FROM items WHERE id = ANY(%(ids)s::uuid[]) AND live;

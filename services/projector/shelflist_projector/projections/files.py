@@ -1,6 +1,6 @@
 """What walks find: files, the items they name, and what their sidecars say."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,6 +14,8 @@ from shelflist_events.walks import FilesListed, FilesSwept, ItemsRenamed, Listed
 from shelflist_projector.batch import Batch
 from shelflist_projector.items.layers import LayerRow, replace_layers
 from shelflist_projector.items.names import Names
+from shelflist_projector.items.newcomers import complete_drafts
+from shelflist_projector.items.settling import settle
 from shelflist_projector.projections import projects
 from shelflist_projector.projections.runs import of_open_runs
 
@@ -43,18 +45,27 @@ class _Former(Record, frozen=True):
 @projects(FilesListed)
 async def list_files(batch: Batch, facts: Sequence[FilesListed]) -> None:
     for listing in _without_repeated_files(await of_open_runs(batch, facts)):
-        names = await Names.load(batch, [fact for fact, _directory_id in listing])
-        resolved: list[_Resolved] = []
-        layers: list[LayerRow] = []
-        for fact, directory_id in listing:
-            item_ids = names.resolve(fact)
-            resolved.append(_Resolved(fact, directory_id, item_ids))
-            layers += names.sidecar_layers(fact, item_ids)
-        await names.save()
-        former = await _vacate(batch, {file.id for it in resolved for file in it.fact.files})
-        await _store_files(batch, resolved, former)
-        await _store_sidecars(batch, resolved, layers)
-        await _store_trees(batch, _tree_changes(resolved, former))
+        await _list(batch, listing)
+
+
+async def _list(batch: Batch, listing: _Listing) -> None:
+    """All that must be read is read first, so that the server writes while rows are prepared."""
+    names = await Names.load(batch, [fact for fact, _directory_id in listing])
+    former = await _vacate(batch, {file.id for fact, _id in listing for file in fact.files})
+    resolved: list[_Resolved] = []
+    layers: list[LayerRow] = []
+    for fact, directory_id in listing:
+        item_ids = names.resolve(fact)
+        resolved.append(_Resolved(fact, directory_id, item_ids))
+        layers += names.sidecar_layers(fact, item_ids)
+    newcomers = [] if batch.is_replay else await names.newcomers()
+    await names.save()
+    await _store_files(batch, resolved, former)
+    await _store_sidecars(batch, resolved, layers, former.keys())
+    await _store_trees(batch, _tree_changes(resolved, former))
+    if not batch.is_replay:
+        files = ((file, it.item_ids) for it in resolved for file in it.fact.files)
+        await settle(batch, complete_drafts(newcomers, files, layers, former.keys()))
 
 
 @projects(ItemsRenamed)
@@ -138,10 +149,11 @@ def _with_item_id(file: ListedFile, item_ids: Mapping[str, UUID]) -> ListedFile:
 
 
 async def _store_sidecars(
-    batch: Batch, resolved: Sequence[_Resolved], layers: Sequence[LayerRow]
+    batch: Batch, resolved: Sequence[_Resolved], layers: Sequence[LayerRow], former: Set[UUID]
 ) -> None:
     sidecars = [(file, it) for it in resolved for file in it.fact.files if file.layers is not None]
-    await replace_layers(batch, {file.id for file, _it in sidecars}, {"nfo", "liken"}, layers)
+    reread = {file.id for file, _it in sidecars if file.id in former}
+    await replace_layers(batch, reread, {"nfo", "liken"}, layers)
     if ledger_ids := {file.id for file, _it in sidecars if file.kind == "ledger"}:
         notes = {
             (file.id, it.item_ids[layer.item]): layer

@@ -67,7 +67,9 @@ def _rows(item_id: UUID, match: Match, at: datetime) -> list[_MatchRow]:
 
 async def adopt_cast(batch: Batch, _facts: Sequence[Fact]) -> None:
     """Projections run in their modules' order, so those facts' new people are there by now."""
-    await derive(batch, await crediting(batch, batch.redescribed))
+    if people := batch.introduced:
+        batch.introduced = set()
+        await derive(batch, await crediting(batch, people))
 
 
 for _names_people in (FilesListed, ItemEdited):
