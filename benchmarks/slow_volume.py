@@ -16,7 +16,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from shelflist_cli.embedded.instance import use_instance
-from shelflist_cli.session import PROJECTOR, host_command
+from shelflist_cli.session import PROJECTOR
 from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.settings import Settings
 from shelflist_scanner import contents, listing, runs
@@ -58,7 +58,7 @@ def walk_seconds(root: Path, workers: int) -> float:
     slow_os = SimpleNamespace(**vars(os) | calls | {"scandir": slow_scandir})
     with (
         tempfile.TemporaryDirectory() as data,
-        use_instance(Path(data), None, None, PROJECTOR, command=host_command("warning")) as servers,
+        use_instance(Path(data), None, None, PROJECTOR) as servers,
         patch.object(listing, "os", slow_os),
         patch.object(contents, "os", slow_os),
         patch.object(runs, "Crew", partial(Crew, max_workers=workers)),

@@ -1,9 +1,7 @@
 """How a command reaches its instance, starting what it needs when none runs."""
 
 import argparse
-import sys
 from collections.abc import Awaitable, Callable, Sequence
-from pathlib import Path
 from typing import TypeVar, get_args
 
 import psycopg
@@ -31,11 +29,10 @@ def in_session(
 ) -> T:
     """Do the work once there is a catalog; without hosts, once the servers answer."""
     settings = load_settings(arguments.data)
-    quietly = host_command("error", "--no-watch")  # The command reports what they warn of.
     with (
         command_span(arguments.run.__module__.rpartition(".")[2], settings.node),
         use_instance(
-            settings.data, settings.nats_url, settings.database_url, hosts, command=quietly
+            settings.data, settings.nats_url, settings.database_url, hosts
         ) as servers,
     ):
         return connected(with_servers(settings, servers), work, needs_catalog=bool(hosts))
@@ -62,14 +59,6 @@ def connected(
 
 def with_servers(settings: Settings, servers: Servers) -> Settings:
     return replace(settings, nats_url=servers.nats_url, database_url=servers.database_url)
-
-
-def host_command(log_level: str, *options: str) -> Callable[[Sequence[str], Path], list[str]]:
-    def command(services: Sequence[str], data: Path) -> list[str]:
-        program = [sys.executable, "-P", "-m", "shelflist_cli", "run", *services]
-        return [*program, "--data", str(data), "--supervised", "--log-level", log_level, *options]
-
-    return command
 
 
 def add_library_options(parser: argparse.ArgumentParser) -> None:

@@ -1,28 +1,41 @@
-"""Giving memory back once a burst of work is over."""
+"""Sharing memory between processes, and giving it back once a burst of work is over."""
 
 import asyncio
 import ctypes
 import gc
 import time
+from collections.abc import Iterable
+from importlib import import_module
 
 _LOOK_EVERY_S = 15
 _QUIET_CPU_S = 0.1
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+_GLIBC = ctypes.CDLL(None) if hasattr(ctypes.CDLL(None), "malloc_trim") else None
 
 
-def tune_collector() -> None:
+def share_with_forks(modules: Iterable[str]) -> None:
+    """Import modules, and keep the collector from writing to their pages."""
+    for module in modules:
+        import_module(module)
+    gc.freeze()
+
+
+def tune_memory() -> None:
     """Call after the imports, which the collector then never walks again."""
     gc.freeze()
     gc.set_threshold(50_000)  # A batch makes far more objects than the default 700, but no cycles.
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 2)  # Or each of a walk's threads keeps a heap of its own.
 
 
 async def release_when_idle() -> None:
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # Only glibc needs asking.
     used, was_busy = time.process_time(), True
     while True:
         await asyncio.sleep(_LOOK_EVERY_S)
         busy = time.process_time() - used > _QUIET_CPU_S
         if was_busy and not busy:
             gc.collect()
-            if trim:
-                trim(0)
+            if _GLIBC:  # Other allocators need no asking.
+                _GLIBC.malloc_trim(0)
         used, was_busy = time.process_time(), busy

@@ -95,7 +95,7 @@ class Up:
         parts = {}
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
-                words, name = child.cmdline(), child.name()
+                words, name = " ".join(child.cmdline()).split(), child.name()
                 if "run" in words:
                     name = words[words.index("run") + 1].replace("scanner", "workers")
                 if words and name != "sh":

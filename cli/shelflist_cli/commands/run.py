@@ -19,7 +19,7 @@ from shelflist_cli.session import with_servers
 from shelflist_runtime.context import Context
 from shelflist_runtime.host import Service, host
 from shelflist_runtime.logs import configure_logs
-from shelflist_runtime.memory import tune_collector
+from shelflist_runtime.memory import tune_memory
 from shelflist_runtime.nodes import NameTakenError, claim_name
 from shelflist_runtime.settings_sources import load_settings
 from shelflist_runtime.telemetry import configure_traces
@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
         services["registration"] = _register
     for name in services.keys() - {"projector"}:
         services[name] = partial(_as_node, services[name], arguments.supervised)
-    tune_collector()
+    tune_memory()
     if settings.nats_url and settings.database_url:
         uvloop.run(host(settings, services))
     else:

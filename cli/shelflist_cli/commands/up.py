@@ -17,17 +17,21 @@ from msgspec.structs import replace
 from shelflist_actions.registration import Root, configured_roots, register, roots_in
 from shelflist_actions.roots import check_new_root
 from shelflist_actions.tokens import admin_token
+from shelflist_cli.embedded.host import host_command
 from shelflist_cli.embedded.instance import own_instance
-from shelflist_cli.session import add_library_options, connected, host_command, with_servers
+from shelflist_cli.session import add_library_options, connected, with_servers
 from shelflist_cli.terminal import say
 from shelflist_events.text import encode_path
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
+from shelflist_runtime.memory import share_with_forks
 from shelflist_runtime.nodes import NODE_ID_FILE
 from shelflist_runtime.settings_sources import load_settings
 
 _HOSTS = [["projector"], ["scanner", "analyzer", "segments", "enricher", "janitor"], ["gateway"]]
+# What more than one host imports.
+_COMMON = ("shelflist_cli.commands.run", "shelflist_events.registry", "shelflist_naming.library")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         with ProcessPoolExecutor(1, get_context("fork")) as child:  # Keeps codecs out of here.
             roots += child.submit(_make_demo, settings.data / "demo").result()
     os.environ["SHELFLIST_LISTEN"] = str(address)
+    share_with_forks(_COMMON)
     with own_instance(
         settings.data,
         settings.nats_url,

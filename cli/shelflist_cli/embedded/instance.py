@@ -11,7 +11,7 @@ from pathlib import Path
 
 from shelflist_cli.embedded.directory import Directory
 from shelflist_cli.embedded.errors import DataDirectoryError
-from shelflist_cli.embedded.host import Host, HostCommand, run_services
+from shelflist_cli.embedded.host import QUIETLY, Host, HostCommand
 from shelflist_cli.embedded.signals import StopSignals
 from shelflist_cli.embedded.supervisor import Servers, Supervisor
 
@@ -28,7 +28,7 @@ def use_instance(
     outside_database_url: str | None,
     hosts: Sequence[Sequence[str]],
     *,
-    command: HostCommand = run_services,
+    command: HostCommand = QUIETLY,
 ) -> Iterator[Servers]:
     """Use the directory's instance, running whatever it lacks for as long as the body lasts."""
     with _take_part(
@@ -44,7 +44,7 @@ def own_instance(
     outside_database_url: str | None,
     hosts: Sequence[Sequence[str]],
     *,
-    command: HostCommand = run_services,
+    command: HostCommand,
 ) -> Iterator[Supervisor]:
     """Run the directory's instance, as `up` does, once other commands have finished with it."""
     with (
@@ -98,7 +98,6 @@ def _host(command: HostCommand, data_dir: Path, servers: Servers, names: Sequenc
     variables = {
         "SHELFLIST_NATS_URL": servers.nats_url,
         "SHELFLIST_DATABASE_URL": servers.database_url,
-        "MALLOC_ARENA_MAX": "2",  # Or each of a walk's threads keeps a heap of its own.
     }
     return Host(f"the process of {', '.join(names)}", command(names, data_dir), variables)
 

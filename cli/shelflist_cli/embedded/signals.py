@@ -4,7 +4,7 @@ import signal
 import threading
 from types import FrameType
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class StopSignals:
@@ -12,7 +12,7 @@ class StopSignals:
 
     def __init__(self) -> None:
         self._armed = True
-        self._previous = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
+        self._previous = {number: signal.getsignal(number) for number in STOP_SIGNALS}
 
     def install(self) -> None:
         signal.signal(signal.SIGTERM, self._interrupt)
