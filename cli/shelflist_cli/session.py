@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 import psycopg
 import uvloop
@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from shelflist_bus.connection import BUS_FAULTS
 from shelflist_cli.embedded.instance import Servers, use_instance
-from shelflist_events.items import LibraryType
 from shelflist_runtime.context import Context, connect
+from shelflist_runtime.data_folder import check_apart
 from shelflist_runtime.errors import ShelflistError
+from shelflist_runtime.nodes import is_new_node
 from shelflist_runtime.settings import Settings
 from shelflist_runtime.settings_sources import load_settings
 from shelflist_runtime.telemetry import command_span
@@ -24,16 +25,30 @@ PROJECTOR: Hosts = [["projector"]]
 PIPELINE: Hosts = [["projector"], ["scanner", "analyzer", "segments", "enricher"]]
 
 
-def in_session(
-    arguments: argparse.Namespace, hosts: Hosts, work: Callable[[Context], Awaitable[T]]
-) -> T:
-    """Do the work once there is a catalog; without hosts, once the servers answer."""
+def settings_of(arguments: argparse.Namespace) -> Settings:
     settings = load_settings(arguments.data)
+    if is_new_node(settings):  # Only then, since a look at a dead mount hangs.
+        for path in filter(None, settings.root_paths):
+            check_apart(settings.data, path)
+    return settings
+
+
+def in_session(
+    arguments: argparse.Namespace,
+    hosts: Hosts,
+    work: Callable[[Context], Awaitable[T]],
+    check: Callable[[Settings], None] | None = None,
+) -> T:
+    """Do the work once there is a catalog; without hosts, once the servers answer.
+
+    `check` may refuse before anything is started or written.
+    """
+    settings = settings_of(arguments)
+    if check:
+        check(settings)
     with (
         command_span(arguments.run.__module__.rpartition(".")[2], settings.node),
-        use_instance(
-            settings.data, settings.nats_url, settings.database_url, hosts
-        ) as servers,
+        use_instance(settings.data, settings.nats_url, settings.database_url, hosts) as servers,
     ):
         return connected(with_servers(settings, servers), work, needs_catalog=bool(hosts))
 
@@ -59,9 +74,3 @@ def connected(
 
 def with_servers(settings: Settings, servers: Servers) -> Settings:
     return replace(settings, nats_url=servers.nats_url, database_url=servers.database_url)
-
-
-def add_library_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("libraries (each may be repeated, and is remembered)")
-    for kind in get_args(LibraryType):
-        group.add_argument(f"--{kind}", action="append", metavar="PATH", help=f"a folder of {kind}")

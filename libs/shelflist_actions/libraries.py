@@ -3,15 +3,16 @@
 import asyncio
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from uuid import UUID
 
 from shelflist_actions.registration import Root, configured_roots, register
-from shelflist_actions.roots import Owned, check_new_root
+from shelflist_actions.roots import Owned, absolute_root, check_new_root
 from shelflist_actions.scans import choose_libraries
 from shelflist_catalog.libraries import Directory, Library, read_libraries, sample_files
 from shelflist_events.departures import LibraryRemoved
 from shelflist_events.libraries import DirectoryDeclared, DirectoryDropped
-from shelflist_events.text import decode_path, encode_path
+from shelflist_events.text import decode_path
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
@@ -47,7 +48,7 @@ async def move_directory(context: Context, directory_id: UUID, path: str) -> UUI
         raise UsageError(f"{directory.root} is on node {directory.node}. Move it from there.")
     if not path or "\0" in path:
         raise UsageError(f"{path!r} is not a path. Name the folder that now holds the files.")
-    root = _absolute(path)
+    root = absolute_root(path)
     others = [
         (holder, it)
         for holder in libraries
@@ -55,7 +56,8 @@ async def move_directory(context: Context, directory_id: UUID, path: str) -> UUI
         if it.node == context.node and it.id != directory.id
     ]
     sample = await sample_files(context.catalog, directory.id, _SAMPLE_SIZE)
-    await asyncio.to_thread(_check_new_place, root, library, others, [it for it, _size in sample])
+    files, data = [file for file, _size in sample], context.settings.data
+    await asyncio.to_thread(_check_new_place, root, library, others, files, data)
     scan = ScanStarted(library_id=library.id, directory_id=directory.id)
     moved = DirectoryDeclared(
         library_id=library.id, directory_id=directory.id, node=directory.node, root=root
@@ -83,12 +85,8 @@ async def drop_directory(context: Context, directory_id: UUID) -> None:
 
 def is_configured(settings: Settings, directory: Directory) -> bool:
     """Say whether the settings name this root, so that the next start would add it again."""
-    roots = {_absolute(root.path) for root in configured_roots(settings)}
+    roots = {absolute_root(root.path) for root in configured_roots(settings)}
     return directory.node == settings.node and directory.root in roots
-
-
-def _absolute(path: str) -> str:
-    return encode_path(os.path.abspath(os.path.expanduser(path)))
 
 
 def _holder(libraries: Sequence[Library], directory_id: UUID) -> Owned:
@@ -100,9 +98,9 @@ def _holder(libraries: Sequence[Library], directory_id: UUID) -> Owned:
 
 
 def _check_new_place(
-    root: str, library: Library, others: Sequence[Owned], sample: Sequence[str]
+    root: str, library: Library, others: Sequence[Owned], sample: Sequence[str], data: Path
 ) -> None:
-    if taken := check_new_root(root, library.type, others):
+    if taken := check_new_root(root, library.type, others, data):
         raise UsageError(
             f"{root} is already a root of library {taken[0].name!r}. Nothing was moved. "
             "Name another folder, or remove that library first."

@@ -13,9 +13,8 @@ async def rebuild(context: Context) -> Progress:
         progress = await read_progress(context.catalog)
         if progress and progress.generation != old:
             return progress
-        await context.bus.notify(
-            rebuild_subject(old)
-        )  # Again each time: the projector may restart.
+        # Again each time: the projector may restart.
+        await context.bus.notify(rebuild_subject(old))
         return None
 
     return await context.until(swapped)

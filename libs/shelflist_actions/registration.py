@@ -9,16 +9,12 @@ import msgspec
 
 from shelflist_actions.clashes import check_unowned, stamp_of
 from shelflist_actions.options import checked_options
-from shelflist_actions.roots import check_new_root, find_moved_directory
+from shelflist_actions.roots import absolute_root, check_new_root, find_moved_directory
 from shelflist_catalog.libraries import Directory, Library, read_libraries
 from shelflist_events.base import Fact
 from shelflist_events.items import LibraryType
-from shelflist_events.libraries import (
-    DirectoryDeclared,
-    LibraryDeclared,
-    LibraryOptions,
-)
-from shelflist_events.text import clean_name, decode_path, encode_path
+from shelflist_events.libraries import DirectoryDeclared, LibraryDeclared, LibraryOptions
+from shelflist_events.text import clean_name, decode_path
 from shelflist_events.walks import ScanStarted
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
@@ -85,7 +81,7 @@ class _Draft:
     async def add(self, root: Root) -> UUID:
         if not root.path:
             raise UsageError(f"A {root.type} library has an empty path. Name its folder.")
-        path = encode_path(os.path.abspath(os.path.expanduser(root.path)))
+        path = absolute_root(root.path)
         library, directory = self._at(path) or await self._adopt(root, path)
         if library.state == "departing":
             if root.configured:
@@ -124,7 +120,7 @@ class _Draft:
     async def _adopt(self, root: Root, path: str) -> tuple[Library, Directory]:
         """Take a path that is not on record: another way to a known root, its new place, or new."""
         own = self._own_directories()
-        if same := check_new_root(path, root.type, own):
+        if same := check_new_root(path, root.type, own, self._context.settings.data):
             return same
         await check_unowned(self._context, path, root.type)
         of_type = [pair for pair in own if pair[0].type == root.type]

@@ -8,24 +8,37 @@ from pathlib import Path
 from shelflist_catalog.database import Queries
 from shelflist_catalog.libraries import Directory, Library, sample_files
 from shelflist_events.items import LibraryType
-from shelflist_events.text import decode_path
+from shelflist_events.text import decode_path, encode_path
+from shelflist_runtime.data_folder import check_apart
 from shelflist_runtime.errors import UsageError
 
 SAMPLE_SIZE = 20
 _SAME_SHARE = 0.75
+_REMEDIES: dict[type[OSError], str] = {
+    PermissionError: "Let Shelflist's user read it.",
+    NotADirectoryError: "Name the folder that holds the media.",
+}
 
 Owned = tuple[Library, Directory]
 
 
-def check_new_root(path: str, library_type: LibraryType, known: Sequence[Owned]) -> Owned | None:
+def absolute_root(path: str) -> str:
+    """Return a path that someone typed as a root is recorded."""
+    return encode_path(os.path.abspath(os.path.expanduser(path)))
+
+
+def check_new_root(
+    path: str, library_type: LibraryType, known: Sequence[Owned], data: Path
+) -> Owned | None:
     """Refuse an unusable root. Return the known directory that it is another path to, if any."""
     try:
         os.scandir(decode_path(path)).close()
     except OSError as error:
         raise UsageError(
             f"Cannot read the {library_type} folder {path}: {error.strerror}. "
-            "Check the path, and that its volume is mounted."
+            f"{_REMEDIES.get(type(error), 'Check the path, and that its volume is mounted.')}"
         ) from error
+    check_apart(data, decode_path(path))
     real = Path(decode_path(path)).resolve()
     for library, directory in known:
         other = Path(os.path.realpath(decode_path(directory.root)))

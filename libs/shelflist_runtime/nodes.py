@@ -25,6 +25,11 @@ class NameTakenError(UsageError):
         )
 
 
+def is_new_node(settings: Settings) -> bool:
+    """Say whether this data directory has yet to claim a name."""
+    return not (settings.node_id or os.path.exists(settings.data / NODE_ID_FILE))
+
+
 async def claim_name(context: Context) -> None:
     """Return once this node holds its name. Without it, it would walk another node's roots."""
     await context.catalog_built()

@@ -60,5 +60,10 @@ class Settings(ProviderSettings, frozen=True, kw_only=True, forbid_unknown_field
     cache_sweep_deletes: bool = False  # Otherwise the daily sweep only reports.
 
     @property
+    def root_paths(self) -> list[str]:
+        by_type = [getattr(self, kind) for kind in get_args(LibraryType)]
+        return [path for paths in by_type + [it.paths for it in self.libraries] for path in paths]
+
+    @property
     def cache_folder(self) -> Path:
         return self.data / "cache"

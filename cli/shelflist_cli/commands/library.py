@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 from collections.abc import Set
 from functools import partial
 from typing import get_args
@@ -20,15 +19,16 @@ from shelflist_actions.libraries import (
 )
 from shelflist_actions.queues import drop_departed_queues, withdraw_orders
 from shelflist_actions.registration import Root
+from shelflist_actions.roots import absolute_root
 from shelflist_actions.scans import wait_for_stage
 from shelflist_catalog.conditions import read_conditions
 from shelflist_catalog.departures import open_orders
 from shelflist_catalog.libraries import Directory, Library, read_libraries
+from shelflist_cli.library_options import check_first_roots
 from shelflist_cli.session import PIPELINE, PROJECTOR, in_session
 from shelflist_cli.terminal import counted, say, say_table, warn
 from shelflist_events.departures import DEPARTING
 from shelflist_events.items import LibraryType
-from shelflist_events.text import encode_path
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import IncompleteWalkError, UsageError
 
@@ -63,7 +63,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status: int = in_session(arguments, arguments.hosts, partial(arguments.work, arguments))
+    roots = [Root(arguments.type, arguments.path)] if arguments.work is _add else []
+    check = partial(check_first_roots, roots)
+    status: int = in_session(arguments, arguments.hosts, partial(arguments.work, arguments), check)
     return status
 
 
@@ -145,7 +147,7 @@ async def _chosen(arguments: argparse.Namespace, context: Context) -> Library:
 
 def _directory(library: Library, former: str | None, node: str) -> Directory:
     own = [it for it in library.directories if it.node == node] or library.directories
-    fitting = [it for it in own if not former or it.root == encode_path(os.path.abspath(former))]
+    fitting = [it for it in own if not former or it.root == absolute_root(former)]
     if len(fitting) != 1:
         roots = ", ".join(it.root for it in own)
         raise UsageError(f"Name one root of {library.name!r}, with --from or --root: {roots}.")

@@ -15,13 +15,12 @@ from msgspec.structs import replace
 from shelflist_actions.providers import offer_providers
 from shelflist_actions.registration import configured_roots, register
 from shelflist_cli.embedded.instance import use_instance
-from shelflist_cli.session import with_servers
+from shelflist_cli.session import settings_of, with_servers
 from shelflist_runtime.context import Context
 from shelflist_runtime.host import Service, host
 from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.memory import tune_memory
 from shelflist_runtime.nodes import NameTakenError, claim_name
-from shelflist_runtime.settings_sources import load_settings
 from shelflist_runtime.telemetry import configure_traces
 
 SERVICES = ("projector", "scanner", "analyzer", "segments", "enricher", "janitor", "gateway")
@@ -39,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = load_settings(arguments.data)
+    settings = settings_of(arguments)
     settings = replace(settings, watch=settings.watch and not arguments.no_watch)
     configure_logs(
         "debug" if settings.log_level == "debug" else arguments.log_level or settings.log_level

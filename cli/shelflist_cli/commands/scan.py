@@ -16,8 +16,9 @@ from shelflist_actions.scans import choose_libraries, locate, plan_scans, wait_f
 from shelflist_catalog.libraries import Library, Run, read_libraries
 from shelflist_catalog.status import Status, read_status
 from shelflist_catalog.work import PARKED
+from shelflist_cli.library_options import add_library_options, check_first_roots
 from shelflist_cli.scan_progress import showing_progress
-from shelflist_cli.session import PIPELINE, add_library_options, in_session
+from shelflist_cli.session import PIPELINE, in_session
 from shelflist_cli.terminal import counted, say, warn
 from shelflist_events.controls import PAUSED
 from shelflist_events.text import decode_path
@@ -46,7 +47,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return in_session(arguments, PIPELINE, partial(_scan, arguments, time.monotonic()))
+    check = partial(check_first_roots, roots_in(vars(arguments)))
+    return in_session(arguments, PIPELINE, partial(_scan, arguments, time.monotonic()), check)
 
 
 async def _scan(arguments: argparse.Namespace, started: float, context: Context) -> int:

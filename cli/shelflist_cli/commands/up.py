@@ -15,19 +15,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shelflist_actions.registration import Root, configured_roots, register, roots_in
-from shelflist_actions.roots import check_new_root
 from shelflist_actions.tokens import admin_token
 from shelflist_cli.embedded.host import host_command
 from shelflist_cli.embedded.instance import own_instance
-from shelflist_cli.session import add_library_options, connected, with_servers
+from shelflist_cli.library_options import add_library_options, check_first_roots
+from shelflist_cli.session import connected, settings_of, with_servers
 from shelflist_cli.terminal import say
-from shelflist_events.text import encode_path
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
 from shelflist_runtime.memory import share_with_forks
-from shelflist_runtime.nodes import NODE_ID_FILE
-from shelflist_runtime.settings_sources import load_settings
 
 _HOSTS = [["projector"], ["scanner", "analyzer", "segments", "enricher", "janitor"], ["gateway"]]
 # What more than one host imports.
@@ -43,12 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = load_settings(arguments.data)
+    settings = settings_of(arguments)
     address = _free_address(arguments.listen or settings.listen)
     roots = roots_in(vars(arguments))
-    # Later on, a root may be known and merely unmounted. That is for the catalog to say.
-    for root in () if (settings.data / NODE_ID_FILE).exists() else roots:
-        check_new_root(encode_path(os.path.expanduser(root.path)), root.type, [])
+    check_first_roots(roots, settings)
     if arguments.demo:
         with ProcessPoolExecutor(1, get_context("fork")) as child:  # Keeps codecs out of here.
             roots += child.submit(_make_demo, settings.data / "demo").result()
