@@ -37,7 +37,9 @@ class Sandbox:
     def __init__(self, cache: Path, *, background: bool, size: int = CORES) -> None:
         self._cache = cache
         self._niceness = 19 if background else 10
+        self._size = size
         self._slots = asyncio.Semaphore(size)
+        self._busy = 0
         self._idle: dict[_Child, asyncio.TimerHandle] = {}
 
     async def __aenter__(self) -> Self:
@@ -48,6 +50,12 @@ class Sandbox:
     ) -> None:
         for child in list(self._idle):
             self._retire(child)
+
+    def prepare(self, function: str) -> None:
+        """Have the free children start and import a function that will soon be called."""
+        for child in [self._take() for _ in range(self._size - self._busy)]:
+            child.hint(Request(function, [], self._cache, 0))
+            self._rest(child)
 
     async def run(self, function: str, calls: Sequence[Call], time_limit_s: float) -> list[Reply]:
         """Return one reply per call of `function(location, spec, cache)`, named `module:name`."""
@@ -71,11 +79,17 @@ class Sandbox:
 
     async def _ask(self, request: Request, replies: list[Reply]) -> None:
         child = self._take()
+        self._busy += 1
         try:
             await child.ask(request, replies)
         except BaseException:
             child.kill()
             raise
+        finally:
+            self._busy -= 1
+        self._rest(child)
+
+    def _rest(self, child: "_Child") -> None:
         self._idle[child] = asyncio.get_running_loop().call_later(_IDLE_S, self._retire, child)
 
     async def _volume_answers(self, call: Call) -> bool:
@@ -123,6 +137,11 @@ class _Child:
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    def hint(self, request: Request) -> None:
+        """Send a request without calls, which gets no reply."""
+        with suppress(OSError):
+            self._channel.send(pickle.dumps(request))
 
     async def ask(self, request: Request, replies: list[Reply]) -> None:
         """Add the replies as they come, so that those before a crash or a hang are kept."""

@@ -1,24 +1,15 @@
-"""Sharing memory between processes, and giving it back once a burst of work is over."""
+"""Keeping a host small, and giving memory back once a burst of work is over."""
 
 import asyncio
 import ctypes
 import gc
 import time
-from collections.abc import Iterable
-from importlib import import_module
 
 _LOOK_EVERY_S = 15
 _QUIET_CPU_S = 0.1
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 _GLIBC = ctypes.CDLL(None) if hasattr(ctypes.CDLL(None), "malloc_trim") else None
-
-
-def share_with_forks(modules: Iterable[str]) -> None:
-    """Import modules, and keep the collector from writing to their pages."""
-    for module in modules:
-        import_module(module)
-    gc.freeze()
 
 
 def tune_memory() -> None:

@@ -1,22 +1,29 @@
 """Binding a service's handlers to the scopes that this node serves."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Sequence, Set
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from shelflist_bus.connection import BUS_FAULTS
+from shelflist_bus.reader import StreamReader
 from shelflist_bus.turns import TurnTakingWorker
 from shelflist_bus.worker import Handler, Worker
 from shelflist_catalog.libraries import Library, read_libraries
 from shelflist_catalog.nodes import read_loans
-from shelflist_events.subjects import LIBRARIES_CHANGED
+from shelflist_catalog.progress import Progress
+from shelflist_events.subjects import FACTS, LIBRARIES_CHANGED
 from shelflist_events.work import ANY_SCOPE, Job, node_scope
 from shelflist_media.sandbox import CORES
 from shelflist_runtime.context import Context
+from shelflist_runtime.file_jobs import FileHandler
 from shelflist_runtime.lending import LENDABLE, Helper, declare_loans
 from shelflist_runtime.nodes import claim_name
 from shelflist_runtime.tasks import stop_tasks
 
 Handlers = dict[Job[Any], Handler[Any]]
+
+LOOK_ANYWAY_S = 15  # A notice may be lost.
 
 
 class _Post(NamedTuple):
@@ -32,9 +39,19 @@ async def follow_libraries(context: Context) -> AsyncIterator[list[Library]]:
     """
     async with context.bus.notices(LIBRARIES_CHANGED) as changes:
         while True:
+            seen = await context.catalog_built()
             await claim_name(context)
             yield await read_libraries(context.catalog)
-            await changes.wait(15)
+            while not await changes.wait(LOOK_ANYWAY_S) and await _log_ends_at(context, seen):
+                pass
+
+
+async def _log_ends_at(context: Context, seen: Progress) -> bool:
+    """Ask the log and not the catalog, so that an idle node keeps no connection to PostgreSQL."""
+    with suppress(*BUS_FAULTS):
+        extent = await StreamReader(context.bus.js, FACTS).extent()
+        return (extent.identity, extent.last) == (seen.log_identity, seen.position)
+    return False
 
 
 async def serve_jobs(context: Context, handlers: Handlers) -> None:
@@ -61,8 +78,20 @@ async def serve_jobs(context: Context, handlers: Handlers) -> None:
                 for scope in _scopes(job, libraries, context.node)
             }
             await stop_tasks(*map(running.pop, running.keys() - wanted))
-            for post in wanted - running.keys():
-                running[post] = workers.create_task(work(*post))
+            new = wanted - running.keys()
+            running |= {post: workers.create_task(work(*post)) for post in new}
+            _prepare_first_probes(handlers, libraries, {post.scope for post in new})
+
+
+def _prepare_first_probes(handlers: Handlers, libraries: Sequence[Library], new: Set[str]) -> None:
+    """Let parsers start while a first walk lists their files."""
+    probes = [job for job in handlers if job.stage == "probed"]
+    for library in libraries:
+        if any(str(it.id) in new and not it.last_run for it in library.directories):
+            fitting = [job for job in probes if library.type in job.library_types]
+            likeliest = min(fitting, key=lambda job: len(job.library_types), default=None)
+            if likeliest and isinstance(handler := handlers[likeliest], FileHandler):
+                handler.prepare()
 
 
 async def _lent_posts(context: Context, handlers: Handlers) -> set[_Post]:

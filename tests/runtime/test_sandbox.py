@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import psutil
 import pytest
 
 from shelflist_actions.scans import wait_for_stage
@@ -80,3 +81,18 @@ async def test_a_missing_path_is_no_result_and_waits_for_the_next_scan(shelflist
     await shelflist.scan("probed")
     assert (await shelflist.rows())["Film.mkv"]["duration_ms"] == pytest.approx(2000, abs=100)
     assert (await shelflist.status()).dead == 0
+
+
+async def test_prepared_children_do_the_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    call = Call(str(lay_out(tmp_path / "media", ["film"]) / "film"), None)
+    before = set(psutil.Process().children())
+
+    async with Sandbox(tmp_path / "cache", background=False, size=2) as sandbox:
+        sandbox.prepare("parsers:parse")
+        sandbox.prepare("parsers:parse")
+        prepared = set(psutil.Process().children()) - before
+        (reply,) = await sandbox.run("parsers:parse", [call], 60)
+
+        assert (len(prepared), reply.verdict) == (2, "done")
+        assert set(psutil.Process().children()) - before == prepared

@@ -19,16 +19,14 @@ from shelflist_actions.tokens import admin_token
 from shelflist_cli.embedded.host import host_command
 from shelflist_cli.embedded.instance import own_instance
 from shelflist_cli.library_options import add_library_options, check_first_roots
+from shelflist_cli.preloading import preload
 from shelflist_cli.session import connected, settings_of, with_servers
 from shelflist_cli.terminal import say
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
-from shelflist_runtime.memory import share_with_forks
 
 _HOSTS = [["projector"], ["scanner", "analyzer", "segments", "enricher", "janitor"], ["gateway"]]
-# What more than one host imports.
-_COMMON = ("shelflist_cli.commands.run", "shelflist_events.registry", "shelflist_naming.library")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
         with ProcessPoolExecutor(1, get_context("fork")) as child:  # Keeps codecs out of here.
             roots += child.submit(_make_demo, settings.data / "demo").result()
     os.environ["SHELFLIST_LISTEN"] = str(address)
-    share_with_forks(_COMMON)
+    preload()
     with own_instance(
         settings.data,
         settings.nats_url,

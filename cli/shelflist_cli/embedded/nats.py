@@ -1,5 +1,6 @@
 """The private nats-server, whose JetStream store holds the log."""
 
+import os
 import socket
 import subprocess
 
@@ -12,6 +13,8 @@ _CONFIG = """
 authorization {{ user: shelflist, password: "{password}" }}
 jetstream {{ max_file_store: 1024TB }}
 """
+# With Go's default of 100, it keeps 25 MB more after a large scan.
+_GO_SETTINGS = {"GOGC": "25"}
 
 
 class Nats(Server):
@@ -36,6 +39,7 @@ class Nats(Server):
             stdout=log,
             stderr=log,
             cwd=self.folder,
+            env=_GO_SETTINGS | os.environ,
             pass_fds=[lock],
             start_new_session=True,
         )

@@ -21,6 +21,7 @@ from shelflist_cli.embedded.signals import interrupt_main_thread
 from shelflist_runtime.errors import ShelflistError
 
 _ROUND_SECONDS = 0.2
+_CALM_ROUND_SECONDS = 0.5  # With nothing to take over or restart. Each costs idle CPU.
 _HOST_STOP_SECONDS = 5.0
 # A host's statuses for "wrong settings" and "do not restart", and the command's own in turn.
 _REFUSALS = {2: 2, 78: 1}
@@ -105,7 +106,7 @@ class Supervisor:
 
     def _watch(self) -> None:
         try:
-            while not self._leaving.wait(_ROUND_SECONDS):
+            while not self._leaving.wait(self._round_seconds()):
                 self._claim_services()
                 if self._claim_servers():
                     for server in self._private:
@@ -116,6 +117,11 @@ class Supervisor:
             self._fail(error)
         except OSError as error:
             self._fail(ShelflistError(f"Cannot keep the instance running: {error}"))
+
+    def _round_seconds(self) -> float:
+        steady = all(backoff.restart_at is None for backoff in self._kept.values())
+        calm = steady and self._keeps_servers and not any(self._unclaimed)
+        return _CALM_ROUND_SECONDS if calm else _ROUND_SECONDS
 
     def _tend(self, part: Host | Server, backoff: Backoff) -> None:
         now = time.monotonic()
