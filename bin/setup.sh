@@ -89,6 +89,8 @@ environment_is_current() {
 make_environment() {
     install_packages $(missing libarchive-tools) || say "Going on without RAR and 7z comics."
     find_uv
+    # Trust what apt trusts, such as a company's proxy. By default uv knows only its own authorities.
+    if exists /etc/ssl/certs/*.crt; then export UV_SYSTEM_CERTS="${UV_SYSTEM_CERTS-1}"; fi
     say "Installing Python packages into $venv"
     cd "$checkout"
     # A copied or moved environment still points at the checkout it came from.
