@@ -21,11 +21,14 @@ async def test_the_pipeline_finds_all_that_the_demo_holds(shelflist, tmp_path_fa
         "movies": (12, 1, {}),
         "shows": (3, 0, {}),
         "music": (4, 0, {}),
-        "books": (3, 0, {}),
+        "books": (4, 0, {}),
         "comics": (2, 0, {}),
     }
     assert [it["path"] for it in rows if it.get("error") or not it.get("item_id")] == []
     assert all(it["blurhash"] for it in rows if it["kind"] == "image")
+
+    books = {it["title"]: it.get("series") for it in rows if it.get("role") == "book"}
+    assert books["The Glass Orchard"] == books["Thaw Wardens"] == "The Winter Harvest"
 
     films = [it for it in rows if it.get("role") == "feature"]
     assert all(it["plot"] and len(it["people"]) == 5 for it in films)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
 from PIL import Image, ImageOps
@@ -49,6 +50,7 @@ def _epub(book: Title) -> dict[str, bytes]:
         'package version="3.0" xmlns="http://www.idpf.org/2007/opf"',
         '<metadata xmlns:dc="http://purl.org/dc/elements/1.1/">',
         elements(**{f"dc:{name}": value for name, value in {**facts, **more}.items()}),
+        _series(*book.series) if book.series else "",
         f"</metadata>{_OUTLINE}",
     )
     text = document(
@@ -63,6 +65,14 @@ def _epub(book: Title) -> dict[str, bytes]:
         "text.xhtml": text,
         "cover.jpg": encode_jpeg(cover(book)),
     }
+
+
+def _series(name: str, place: int) -> str:
+    return (
+        f'<meta property="belongs-to-collection" id="series">{escape(name)}</meta>'
+        '<meta refines="#series" property="collection-type">series</meta>'
+        f'<meta refines="#series" property="group-position">{place}</meta>'
+    )
 
 
 def _volume(series: Title, number: int, part: str) -> dict[str, bytes]:

@@ -21,6 +21,7 @@ class Title(msgspec.Struct, frozen=True):
     by: str = ""
     tagline: str = ""
     plot: str = ""
+    series: tuple[str, int] | None = None  # Of a book, with its place in it.
     parts: tuple[str, ...] = ()  # Episodes, tracks, chapters or volumes.
 
     @property
