@@ -108,7 +108,9 @@ async def test_what_is_too_large_or_wrong_is_refused_clearly(
     ]
     for query, code, cause in [
         (nested(6), "LIMIT_EXCEEDED", "20 levels"),
-        (nested(500), "BAD_REQUEST", "too deeply"),
+        (nested(500), "LIMIT_EXCEEDED", "20 levels"),
+        (f"{{ runs(ids: [{'7 ' * 10_000}]) {{ id }} }}", "LIMIT_EXCEEDED", "10000 names"),
+        ("#\n" * 10_001 + "{ __typename }", "LIMIT_EXCEEDED", "10000 names"),
         (nested(5), "LIMIT_EXCEEDED", "may cost"),
         (
             f"{{ ...f0 }} {doubling} fragment f40 on Query {{ __typename }}",

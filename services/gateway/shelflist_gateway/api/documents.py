@@ -10,6 +10,7 @@ from graphql import (
     FragmentSpreadNode,
     GraphQLError,
     GraphQLSchema,
+    GraphQLSyntaxError,
     InlineFragmentNode,
     SelectionSetNode,
     parse,
@@ -21,10 +22,10 @@ from shelflist_catalog.items import Detail
 from shelflist_gateway.api.errors import LimitError
 
 MAX_CHARS = 100_000
+MAX_TOKENS = 10_000
 MAX_DEPTH = 20
 MAX_FIELDS = 1_000
 
-_MAX_TOKENS = 10_000
 _DETAIL_BEHIND: dict[str, Detail] = {
     "images": "images",
     "files": "files",
@@ -94,11 +95,26 @@ def read_document(schema: GraphQLSchema, text: str) -> tuple[Document, list[Grap
     if len(text) > MAX_CHARS:
         raise LimitError(f"A query may have {MAX_CHARS} characters. Put long values in variables.")
     try:
-        document = Document(parse(text, max_tokens=_MAX_TOKENS))
+        document = Document(_parse(text))
         document.check_size()
         return document, validate(schema, document.tree, max_errors=10)
     except RecursionError:
         raise _too_deep() from None
+
+
+def _parse(text: str) -> DocumentNode:
+    """The parser reports its own limits as errors of syntax, and only their text tells."""
+    try:
+        return parse(text, max_tokens=MAX_TOKENS)
+    except GraphQLSyntaxError as error:
+        if error.description.startswith("Document contains more than"):
+            raise LimitError(
+                f"A query may have {MAX_TOKENS} names, values, marks and comments. "
+                "Put long lists in variables."
+            ) from None
+        if error.description.startswith("Document is nested too deeply"):
+            raise _too_deep() from None
+        raise
 
 
 def _too_deep() -> LimitError:
