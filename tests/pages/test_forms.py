@@ -96,6 +96,20 @@ async def test_a_viewer_sees_only_their_libraries_and_changes_nothing(gateway, s
         assert (await viewer.client.post(action, data={"csrf": csrf})).status_code == 403
 
 
+async def test_an_unknown_address_is_a_page_for_a_browser_and_json_for_a_program(gateway):
+    visitor = Visitor(gateway)
+    reply = await visitor.client.get("/nowhere")
+    assert (reply.status_code, "Check its spelling" in reply.json()["detail"]) == (404, True)
+    assert reply.headers["date"].endswith(" GMT")
+
+    visitor.client.headers["accept"] = "text/html,*/*;q=0.8"
+    for address in ("/nowhere", "/items/7", "/libraries/x/y", "/static/none.css"):
+        assert await visitor.open(address) == 404
+        assert visitor.texts("//h1") == ["Not found"]
+    assert await visitor.open("/sign-out") == 405
+    assert "does not take GET" in visitor.text
+
+
 async def test_a_title_is_corrected_and_reverted(gateway, shelflist, tmp_path):
     await shelflist.scan(movies=lay_out(tmp_path / "Movies", ["Gael.mkv"]))
     visitor = await Visitor.signed_in(gateway)

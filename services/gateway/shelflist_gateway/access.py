@@ -21,6 +21,7 @@ from shelflist_gateway.signing import Signer
 from shelflist_runtime.settings import Settings
 
 Connection = ASGIConnection[Any, Any, Any, Any]
+AnyRequest = Request[Token, Any, Any]
 
 PUBLIC = {"access": "public"}  # For a route that checks a signature, or reveals nothing.
 ADMINS = {"access": "admin"}

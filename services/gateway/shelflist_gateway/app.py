@@ -1,23 +1,25 @@
 """The web application: every route, behind one guard."""
 
+from email.utils import formatdate
 from typing import Any
 
 import structlog
-from litestar import Litestar, Request, Response
+from litestar import Litestar, Response
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 from litestar.di import Provide
-from litestar.exceptions import HTTPException
+from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFoundException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAILABLE
-from litestar.types import Scope
+from litestar.types import Message, Scope
 
-from shelflist_gateway.access import Access, foreign_origins
+from shelflist_gateway.access import Access, AnyRequest, foreign_origins
 from shelflist_gateway.api.routes import routes as api
 from shelflist_gateway.files.routes import routes as files
 from shelflist_gateway.nodes.routes import routes as nodes
 from shelflist_gateway.operations.routes import routes as operations
 from shelflist_gateway.operations.tracing import trace_posts
+from shelflist_gateway.pages.rendering import error_page
 from shelflist_gateway.pages.routes import routes as pages
 from shelflist_gateway.signing import Signer
 from shelflist_gateway.webhooks.routes import routes as webhooks
@@ -42,7 +44,13 @@ def make_app(context: Context, signer: Signer) -> Litestar:
         },
         state=State({"access": access, "signer": signer}),
         cors_config=_cors(foreign_origins(context.settings)),
-        exception_handlers={ShelflistError: _explain, RequestEntityTooLarge: _name_limit},
+        exception_handlers={
+            ShelflistError: _explain,
+            RequestEntityTooLarge: _name_limit,
+            NotFoundException: _explain_address,
+            MethodNotAllowedException: _explain_address,
+        },
+        before_send=[_add_date],
         after_exception=[_log_surprise],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
@@ -62,15 +70,38 @@ def _cors(origins: list[str]) -> CORSConfig | None:
     )
 
 
-def _explain(_request: Request[Any, Any, Any], error: ShelflistError) -> Response[object]:
+def _explain(_request: AnyRequest, error: ShelflistError) -> Response[Any]:
     status = HTTP_400_BAD_REQUEST if isinstance(error, UsageError) else HTTP_503_SERVICE_UNAVAILABLE
-    return Response({"status_code": status, "detail": str(error)}, status_code=status)
+    return _refusal(status, str(error))
 
 
-def _name_limit(request: Request[Any, Any, Any], error: HTTPException) -> Response[object]:
-    most, status = request.route_handler.resolve_request_max_body_size(), error.status_code
-    detail = f"A request's body may have {most} bytes. Send less at a time."
-    return Response({"status_code": status, "detail": detail}, status_code=status)
+def _name_limit(request: AnyRequest, error: HTTPException) -> Response[Any]:
+    most = request.route_handler.resolve_request_max_body_size()
+    reason = f"A request's body may have {most} bytes. Send less at a time."
+    return _refusal(error.status_code, reason)
+
+
+def _explain_address(request: AnyRequest, error: HTTPException) -> Response[Any]:
+    """No route has claimed the request, so only its headers tell a browser from a program."""
+    reason = (
+        "There is nothing at this address. Check its spelling."
+        if isinstance(error, NotFoundException)
+        else f"This address does not take {request.method} requests."
+    )
+    is_browser = "text/html" in request.headers.get("accept", "")
+    response = (error_page if is_browser else _refusal)(error.status_code, reason)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _refusal(status: int, reason: str) -> Response[Any]:
+    return Response({"status_code": status, "detail": reason}, status_code=status)
+
+
+async def _add_date(message: Message, _scope: Scope) -> None:
+    if message["type"] == "http.response.start":
+        date = (b"date", formatdate(usegmt=True).encode())
+        message["headers"] = [*message.get("headers", ()), date]
 
 
 async def _log_surprise(error: Exception, scope: Scope) -> None:

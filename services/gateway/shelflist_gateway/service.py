@@ -29,6 +29,7 @@ async def run(context: Context) -> None:
         log_level=logging.CRITICAL,
         access_log=False,  # It would hold signed addresses.
         server_header=False,
+        date_header=False,  # It would wake every second to renew it. The application adds one.
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
@@ -41,15 +42,13 @@ async def run(context: Context) -> None:
 
 
 class _GuestServer(uvicorn.Server):
-    """Leaves signals to the host, and stops when it is cancelled."""
+    """Leaves signals to the host, sleeps between requests, and stops when it is cancelled."""
 
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         return nullcontext()
 
     async def main_loop(self) -> None:
         try:
-            while True:
-                await self.on_tick(0)  # Renews the Date header.
-                await asyncio.sleep(1)
+            await asyncio.Event().wait()
         finally:
             await self.shutdown()

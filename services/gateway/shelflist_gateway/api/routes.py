@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from litestar import Request, Response, WebSocket, get, post, websocket
+from litestar import Response, WebSocket, get, post, websocket
 from litestar.exceptions import PermissionDeniedException, ValidationException
 from litestar.status_codes import HTTP_200_OK
 from litestar.types import ControllerRouterHandler
@@ -16,13 +16,11 @@ from strawberry.types import ExecutionResult
 
 from shelflist_catalog.browsing import Browser
 from shelflist_catalog.tokens import Token
-from shelflist_gateway.access import PUBLIC, Connection, foreign_origins
+from shelflist_gateway.access import PUBLIC, AnyRequest, Connection, foreign_origins
 from shelflist_gateway.api import graphiql
 from shelflist_gateway.api.caller import Caller
 from shelflist_gateway.api.schema import schema
 from shelflist_runtime.context import Context
-
-AnyRequest = Request[Token, Any, Any]
 
 _MAX_ERRORS = 10  # One cause can fail every item of a page.
 

@@ -5,20 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
-from typing import Any
 
 import psycopg
-from litestar import Request, Response, route
+from litestar import Response, route
 from litestar.types import ControllerRouterHandler
 
-from shelflist_gateway.access import PUBLIC
+from shelflist_gateway.access import PUBLIC, AnyRequest
 from shelflist_gateway.operations.checkups import Doctor, outages
 from shelflist_gateway.operations.recent import Recent
 from shelflist_runtime.context import Context
 
 FRESH_S = 1.0
-
-_Request = Request[Any, Any, Any]
 
 
 def health_routes(context: Context) -> list[ControllerRouterHandler]:
@@ -26,17 +23,17 @@ def health_routes(context: Context) -> list[ControllerRouterHandler]:
     working = Recent(Doctor(context).examine, FRESH_S)
 
     @route("/healthz", http_method=["GET", "HEAD"], opt=PUBLIC)
-    async def healthz(request: _Request) -> Response[object]:
+    async def healthz(request: AnyRequest) -> Response[object]:
         return await _verdict(request, await serving.get())
 
     @route("/readyz", http_method=["GET", "HEAD"], opt=PUBLIC)
-    async def readyz(request: _Request) -> Response[object]:
+    async def readyz(request: AnyRequest) -> Response[object]:
         return await _verdict(request, (await working.get()).problems)
 
     return [healthz, readyz]
 
 
-async def _verdict(request: _Request, problems: Sequence[str]) -> Response[object]:
+async def _verdict(request: AnyRequest, problems: Sequence[str]) -> Response[object]:
     told = {"problems": problems} if problems and await _is_admin(request) else {}
     return Response(
         {"ok": not problems, **told},
@@ -45,7 +42,7 @@ async def _verdict(request: _Request, problems: Sequence[str]) -> Response[objec
     )
 
 
-async def _is_admin(request: _Request) -> bool:
+async def _is_admin(request: AnyRequest) -> bool:
     with suppress(TimeoutError, psycopg.Error):  # Without the catalog, everyone is a stranger.
         async with asyncio.timeout(1):
             token = await request.app.state.access.identify(request)

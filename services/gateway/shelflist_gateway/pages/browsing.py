@@ -12,10 +12,10 @@ from shelflist_catalog.browsing import Listing, State, Window
 from shelflist_catalog.libraries import Library
 from shelflist_catalog.search import search
 from shelflist_events.items import ItemType, LibraryType
-from shelflist_gateway.access import PUBLIC
+from shelflist_gateway.access import PUBLIC, AnyRequest
 from shelflist_gateway.pages.cards import Card, read_cards
 from shelflist_gateway.pages.rendering import Html, redirect
-from shelflist_gateway.pages.visits import AnyRequest, Visit, Visiting
+from shelflist_gateway.pages.visits import Visit, Visiting
 
 PAGE_SIZE = 60
 SHELF_SIZE = 14

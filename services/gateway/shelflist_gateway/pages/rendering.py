@@ -3,13 +3,16 @@
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from litestar import MediaType, Response
 
 from shelflist_catalog import holdings
 from shelflist_gateway.pages.assets import asset
 from shelflist_gateway.pages.wording import FILTERS
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 Html = Response[str]
 
@@ -30,13 +33,20 @@ def render(template: str, status: int = HTTPStatus.OK, /, **values: object) -> H
     return Response(text, media_type=MediaType.HTML, status_code=status, headers=_HEADERS)
 
 
+def error_page(status: int, reason: str) -> Html:
+    heading = HTTPStatus(status).phrase.capitalize()
+    return render("error.html", status, heading=heading, reason=reason)
+
+
 def redirect(address: str) -> Html:
     return Response("", status_code=HTTPStatus.SEE_OTHER, headers={"location": address})
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
     """Any package of the gateway can bring a `templates` folder."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # Players never need it.
+
     environment = Environment(
         loader=FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
         autoescape=True,

@@ -6,13 +6,14 @@ from urllib.parse import urlencode
 
 from litestar import Router
 from litestar.di import Provide
-from litestar.exceptions import HTTPException, NotAuthorizedException
+from litestar.exceptions import HTTPException, NotAuthorizedException, NotFoundException
 from litestar.types import ControllerRouterHandler
 
 from shelflist_catalog.browsing import Browser
 from shelflist_catalog.cursors import BadCursorError
-from shelflist_gateway.pages.rendering import Html, redirect, render
-from shelflist_gateway.pages.visits import AnyRequest, Visit
+from shelflist_gateway.access import AnyRequest
+from shelflist_gateway.pages.rendering import Html, error_page, redirect
+from shelflist_gateway.pages.visits import Visit
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import ShelflistError, UsageError
 
@@ -34,6 +35,7 @@ def page_router(context: Context, handlers: Sequence[ControllerRouterHandler]) -
         exception_handlers={
             NotAuthorizedException: _ask_to_sign_in,
             HTTPException: _explain,
+            NotFoundException: _explain,  # Or the application's own handler would take it.
             ShelflistError: _explain,
             BadCursorError: _explain,
         },
@@ -50,9 +52,7 @@ def _ask_to_sign_in(request: AnyRequest, _error: Exception) -> Html:
 def _explain(_request: AnyRequest, error: Exception) -> Html:
     match error:
         case HTTPException():
-            status, reason = HTTPStatus(error.status_code), error.detail
+            return error_page(error.status_code, error.detail)
         case UsageError() | BadCursorError():
-            status, reason = HTTPStatus.BAD_REQUEST, str(error)
-        case _:
-            status, reason = HTTPStatus.SERVICE_UNAVAILABLE, str(error)
-    return render("error.html", status, heading=status.phrase.capitalize(), reason=reason)
+            return error_page(HTTPStatus.BAD_REQUEST, str(error))
+    return error_page(HTTPStatus.SERVICE_UNAVAILABLE, str(error))

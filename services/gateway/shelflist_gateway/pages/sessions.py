@@ -7,9 +7,9 @@ from litestar.di import NamedDependency
 from litestar.exceptions import PermissionDeniedException
 
 from shelflist_catalog.tokens import Token
-from shelflist_gateway.access import PUBLIC, Access
+from shelflist_gateway.access import PUBLIC, Access, AnyRequest
 from shelflist_gateway.pages.rendering import Html, redirect, render
-from shelflist_gateway.pages.visits import AnyRequest, local_address
+from shelflist_gateway.pages.visits import local_address
 
 
 @get("/sign-in", opt=PUBLIC)

@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 import msgspec
-from litestar import Request
 from litestar.di import NamedDependency
 from litestar.exceptions import NotFoundException
 from litestar.params import SkipValidation
@@ -21,13 +20,13 @@ from shelflist_catalog.libraries import Library, read_libraries
 from shelflist_catalog.tokens import Token
 from shelflist_events.enrichment import PROVIDERS, Provider
 from shelflist_events.items import LibraryType
+from shelflist_gateway.access import AnyRequest
 from shelflist_gateway.files.urls import FileUrls
 from shelflist_gateway.pages.rendering import Html, render
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
 
 T = TypeVar("T")
-AnyRequest = Request[Any, Any, Any]
 
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 

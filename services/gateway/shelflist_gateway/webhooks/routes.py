@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
-from litestar import Request, route
+from litestar import route
 from litestar.status_codes import HTTP_202_ACCEPTED
 from litestar.types import ControllerRouterHandler
 
 from shelflist_actions.scans import plan_scans
 from shelflist_catalog.libraries import Library, read_libraries
 from shelflist_events.walks import ScanStarted
-from shelflist_gateway.access import ADMINS
+from shelflist_gateway.access import ADMINS, AnyRequest
 from shelflist_gateway.webhooks.bursts import Bursts
 from shelflist_gateway.webhooks.paths import local_folder
 from shelflist_gateway.webhooks.payloads import MAX_PAYLOAD_BYTES, folders_to_rescan
@@ -29,7 +28,7 @@ def routes(context: Context) -> list[ControllerRouterHandler]:
         opt=ADMINS,
         request_max_body_size=MAX_PAYLOAD_BYTES,
     )
-    async def rescan(request: Request[Any, Any, Any]) -> dict[str, list[str]]:
+    async def rescan(request: AnyRequest) -> dict[str, list[str]]:
         if not (folders := folders_to_rescan(await request.body())):
             return {"folders": []}
         libraries = await read_libraries(context.catalog)
