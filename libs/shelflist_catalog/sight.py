@@ -5,11 +5,15 @@ from uuid import UUID
 
 from shelflist_catalog.sql import load_sql
 
+SQL = load_sql(__file__)
+
 # The libraries that a reader sees, or None for all. No one sees a library that is departing.
 Sight = frozenset[UUID] | None
 
 # A condition on a row of `items`, with the reader's sight as the parameter `sight`.
-VISIBLE = load_sql(__file__)["visible"]
+VISIBLE = SQL["visible"]
+# The same for items that have a library, as all but people do. An index can serve this one.
+IN_SIGHT = SQL["in_sight"]
 
 
 def narrowed(sight: Sight, library_ids: Set[UUID] | None) -> Sight:

@@ -1,9 +1,6 @@
 import asyncio
 import os
 
-import pytest
-
-from shelflist_catalog import browsing
 from shelflist_catalog.database import Catalog
 from tests.gateway.sample import find, nfo, titles
 from tests.support.instance import lay_out
@@ -30,9 +27,7 @@ async def walk(client, between=None, **variables):
             await between()
 
 
-@pytest.mark.parametrize("few", [0, 5000], ids=["along an index", "gathered first"])
-async def test_sorts_and_filters(gateway, shelflist, tmp_path, monkeypatch, few):
-    monkeypatch.setattr(browsing, "_FEW", few)
+async def test_sorts_and_filters(gateway, shelflist, tmp_path):
     root = shelve(tmp_path / "Movies", SHELF[:3])
     lay_out(
         root,

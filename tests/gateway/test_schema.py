@@ -9,7 +9,7 @@ import pytest
 from graphql import get_introspection_query
 
 from shelflist_actions.edits import EDITABLE_FIELDS
-from shelflist_catalog import browsing
+from shelflist_catalog import browsing, listings
 from shelflist_catalog.cursors import write_cursor
 from shelflist_catalog.items import Item
 from shelflist_events import items, segments, video
@@ -45,8 +45,8 @@ def test_every_type_and_field_is_described():
         (enums.Part, get_args(items.Part)),
         (enums.StreamType, get_args(video.StreamType)),
         (enums.SegmentType, get_args(segments.SegmentType)),
-        (enums.Sort, get_args(browsing.Sort)),
-        (enums.State, get_args(browsing.State)),
+        (enums.Sort, get_args(listings.Sort)),
+        (enums.State, get_args(listings.State)),
         (enums.EditableField, EDITABLE_FIELDS),
         (ItemEdits.__annotations__, EDITABLE_FIELDS),
     ],

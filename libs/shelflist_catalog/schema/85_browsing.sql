@@ -1,17 +1,15 @@
 -- What browsing, search and the change feed rest on. A scan pays for each index on every item
--- that it covers, so only the title order and search cover tracks.
+-- that it covers, so only the title order and search cover tracks. With the included columns, a
+-- walk passes over other libraries' items without reading their rows.
 
 CREATE INDEX by_title ON items (type, sort_key, id) INCLUDE (library_id) WHERE live;
-CREATE INDEX by_year ON items (type, coalesce(year, 0), sort_key, id)
+CREATE INDEX by_year ON items (type, coalesce(year, 0), sort_key, id) INCLUDE (library_id, year)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
 CREATE INDEX by_arrival ON items (type, coalesce(added_at, 'epoch'), id)
+    INCLUDE (library_id, added_at)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series', 'episode');
 
-CREATE FUNCTION folded_genres(description jsonb) RETURNS text[] LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-    RETURN ARRAY(SELECT lower(jsonb_array_elements_text(description -> 'genres')));
-END $$;
-CREATE INDEX by_genre ON items USING gin (folded_genres(description))
+CREATE INDEX by_genre ON items USING gin ((lower(description ->> 'genres')::jsonb))
     WITH (gin_pending_list_limit = 64)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
 
@@ -31,7 +29,7 @@ CREATE TABLE vocabulary (
     word text COLLATE "C" PRIMARY KEY
 );
 
--- In this function and the next, null stands for every library.
+-- Null stands for every library.
 CREATE FUNCTION active_libraries(chosen uuid[]) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN ARRAY(
@@ -42,7 +40,7 @@ END $$;
 CREATE FUNCTION is_credited_in(person uuid, chosen uuid[]) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN chosen IS NULL OR active_libraries(chosen) && ARRAY(
+    RETURN active_libraries(chosen) && ARRAY(
         SELECT library_id FROM items WHERE live AND people <> '{}' AND people @> ARRAY[person]
     );
 END $$;

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import strawberry
 
-from shelflist_catalog.browsing import Listing, Page, Relation, Window
+from shelflist_catalog.listings import Listing, Page, Relation, Window
 from shelflist_catalog.sight import Sight, narrowed
 from shelflist_events.items import ItemType
 from shelflist_gateway.api.enums import Sort, State, stored

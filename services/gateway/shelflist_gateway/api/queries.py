@@ -7,8 +7,8 @@ import strawberry
 from strawberry.scalars import JSON
 
 from shelflist_actions.explanations import explain
-from shelflist_catalog.browsing import TITLE_TYPES, Page
 from shelflist_catalog.libraries import read_runs
+from shelflist_catalog.listings import TITLE_TYPES, Page
 from shelflist_catalog.parked import Selection, read_parked
 from shelflist_catalog.search import search
 from shelflist_events.items import PERSON_TYPES

@@ -10,10 +10,10 @@ import strawberry
 from strawberry.dataloader import DataLoader
 
 from shelflist_actions.scans import choose_libraries
-from shelflist_catalog.browsing import Listing, Page, Relation, Window
 from shelflist_catalog.enrichment import Attribution, read_attributions
 from shelflist_catalog.items import Item, read_items
 from shelflist_catalog.libraries import Library, read_libraries
+from shelflist_catalog.listings import Listing, Page, Relation, Window
 from shelflist_gateway.api.caller import Caller
 from shelflist_gateway.api.documents import Document
 from shelflist_gateway.api.errors import ForbiddenError, LimitError

@@ -8,8 +8,8 @@ import msgspec
 from litestar import get
 from litestar.params import FromPath
 
-from shelflist_catalog.browsing import Listing, State, Window
 from shelflist_catalog.libraries import Library
+from shelflist_catalog.listings import Listing, State, Window
 from shelflist_catalog.search import search
 from shelflist_events.items import ItemType, LibraryType
 from shelflist_gateway.access import PUBLIC, AnyRequest

@@ -7,9 +7,9 @@ import msgspec
 from litestar import get
 from litestar.params import FromPath
 
-from shelflist_catalog.browsing import TITLE_TYPES, Listing, Page, Relation, Sort, Window
 from shelflist_catalog.enrichment import read_attributions
 from shelflist_catalog.items import Item
+from shelflist_catalog.listings import TITLE_TYPES, Listing, Page, Relation, Sort, Window
 from shelflist_events.items import PERSON_TYPES, ItemType
 from shelflist_gateway.pages.cards import Card, read_card, read_cards
 from shelflist_gateway.pages.rendering import Html

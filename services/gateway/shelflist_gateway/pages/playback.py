@@ -10,8 +10,8 @@ from litestar import get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from shelflist_catalog.browsing import Listing, Window
 from shelflist_catalog.holdings import HeldFile, extras
+from shelflist_catalog.listings import Listing, Window
 from shelflist_gateway.pages.cards import Card, read_card
 from shelflist_gateway.pages.rendering import Html
 from shelflist_gateway.pages.visits import Visit, Visiting

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from litestar import get
 
-from shelflist_catalog.browsing import TITLE_TYPES, Listing, State, Window
+from shelflist_catalog.listings import TITLE_TYPES, Listing, State, Window
 from shelflist_catalog.parked import Selection, read_parked
 from shelflist_catalog.review import count_troubles, read_troubles, troubled_runs
 from shelflist_catalog.work import PARKED, count_gaps

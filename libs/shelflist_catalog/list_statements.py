@@ -1,0 +1,178 @@
+"""Putting a list's statement together. Each gives rows as their sort keys, the id last.
+
+A statement either walks an index that has the order, or gathers the whole list and sorts it.
+The planner is not left to choose: it cannot know where in an order a filter's matches lie.
+"""
+
+from collections.abc import Mapping, Set
+from datetime import datetime
+from typing import Any, NamedTuple, get_args
+from uuid import UUID
+
+import msgspec
+
+from shelflist_catalog.cursors import BadCursorError, Integer, Words, read_cursor
+from shelflist_catalog.listings import TITLE_TYPES, Listing, Relation, Sort, Window
+from shelflist_catalog.sight import IN_SIGHT, VISIBLE
+from shelflist_catalog.sql import load_sql
+from shelflist_events.items import PERSON_TYPES, ItemType
+from shelflist_events.text import clean_name
+
+SQL = load_sql(__file__)
+
+
+class _Key(NamedTuple):
+    expression: str
+    sql_type: str
+    cursor_type: Any
+
+
+_TITLE = _Key("sort_key", "text", Words)
+_ID = _Key("id", "uuid", UUID)
+_KEYS: Mapping[Sort, tuple[_Key, ...]] = {
+    "title": (_TITLE, _ID),
+    "year": (_Key("coalesce(year, 0)", "integer", Integer), _TITLE, _ID),
+    "added": (_Key("coalesce(added_at, 'epoch')", "timestamptz", datetime), _ID),
+    "number": (
+        _Key(SQL["disc_or_season"], "float8", float),
+        _Key("coalesce(number, 1e9)", "float8", float),
+        _Key("coalesce(description ->> 'date', '')", "text", Words),
+        _TITLE,
+        _ID,
+    ),
+}
+# The types that have an index in each order, as in schema/85_browsing.sql.
+_INDEXED: Mapping[Sort, Set[ItemType]] = {
+    "title": set(get_args(ItemType)),
+    "year": set(TITLE_TYPES),
+    "added": {*TITLE_TYPES, "episode"},
+    "number": set(),
+}
+
+
+def is_walkable(listing: Listing, window: Window) -> bool:
+    """Two of the states cost as much to test on one item as to find in all."""
+    has_index = set(listing.types) <= _INDEXED[window.sort]
+    return has_index and listing.state not in ("waiting", "failed")
+
+
+def is_sifted(listing: Listing) -> bool:
+    """Tell whether it takes more than an index's own columns to know what is in the list."""
+    return bool(_filters(listing)) or _rests_on_credits(listing)
+
+
+def walk(listing: Listing, window: Window) -> str:
+    """For a list that is not sifted."""
+    rows = _merged(listing, window, _visible(listing), "true", "%(limit)s")
+    return SQL["walk"].format(keys=_keys(window, rows))
+
+
+def sift(listing: Listing, window: Window) -> str:
+    """Walk at most `steps` rows. Gives null if that was too few to fill the window."""
+    matches = " AND ".join([_visible(listing), *_filters(listing)])
+    rows = _merged(listing, window, "live", matches, "%(steps)s")
+    return SQL["sift"].format(rows=rows, names=_names(window), order=_order(window))
+
+
+def gather(listing: Listing, window: Window) -> str:
+    """Gives the total as well."""
+    return _gathered(_condition(listing), window)
+
+
+def gather_related(relation: Relation, listing: Listing, window: Window) -> str:
+    """The same for each of `owners`."""
+    condition = "\nAND ".join(
+        [SQL[relation], _of_types(*listing.types), VISIBLE, *_filters(listing)]
+    )
+    return SQL["related"].format(gather=_gathered(condition, window))
+
+
+def total(listing: Listing) -> str:
+    return SQL["total"].format(where=_condition(listing))
+
+
+def genres(listing: Listing) -> str:
+    return SQL["genres"].format(where=_condition(listing))
+
+
+def values(listing: Listing, window: Window | None = None) -> dict[str, object]:
+    """Return the parameters that these statements share."""
+    named = msgspec.structs.asdict(listing) | {"genre": clean_name(listing.genre or "")}
+    if window:
+        named["limit"] = window.first + 1
+    if window and window.after:
+        kinds = tuple(key.cursor_type for key in _KEYS[window.sort])
+        sort, position = read_cursor(window.after, tuple[str, tuple[kinds]])  # type: ignore[valid-type]
+        if sort != window.sort:
+            raise BadCursorError
+        named |= {f"key{n}": value for n, value in enumerate(position)}
+    return named
+
+
+def _filters(listing: Listing) -> list[str]:
+    names = [it for it in ("genre", "year", "person_id") if getattr(listing, it) is not None]
+    return [SQL[name] for name in (*names, listing.state) if name]
+
+
+def _rests_on_credits(listing: Listing) -> bool:
+    return listing.sight is not None and "person" in listing.types
+
+
+def _visible(listing: Listing) -> str:
+    return IN_SIGHT if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
+
+
+def _condition(listing: Listing) -> str:
+    """For finding the whole list, in no order."""
+    in_sight = f"{IN_SIGHT} AND {SQL['hint_of_sight']}"
+    if _rests_on_credits(listing):
+        seen = SQL["visible_at_once"].format(in_sight=in_sight)
+    else:
+        seen = in_sight if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
+    return "\nAND ".join([_of_types(*listing.types), seen, *_filters(listing)])
+
+
+def _of_types(*types: ItemType) -> str:
+    """Types are spelled out, or the planner could not use the indexes that cover only some."""
+    names = ", ".join(f"'{kind}'" for kind in get_args(ItemType) if kind in types)
+    return f"type IN ({names})"
+
+
+def _merged(listing: Listing, window: Window, where: str, matches: str, limit: str) -> str:
+    """Each type has its own stretch of the index."""
+    columns = f"{_columns(window)}, {matches} AS matches"
+    branches = [
+        _sorted(window, f"SELECT {columns} FROM items WHERE {_of_types(it)} AND {where}", limit)
+        for it in listing.types
+    ]
+    merged = "\nUNION ALL\n".join(f"({it})" for it in branches)
+    return f"{merged} ORDER BY {_order(window)} LIMIT {limit}" if branches[1:] else branches[0]
+
+
+def _gathered(condition: str, window: Window) -> str:
+    keys = _keys(window, _sorted(window, "TABLE gathered", "%(limit)s"))
+    return SQL["gather"].format(columns=_columns(window), where=condition, keys=keys)
+
+
+def _sorted(window: Window, rows: str, limit: str) -> str:
+    marks = ", ".join(f"%(key{n})s::{key.sql_type}" for n, key in enumerate(_KEYS[window.sort]))
+    past = f"({_names(window)}) {'<' if window.descending else '>'} ({marks})"
+    return SQL["sorted"].format(
+        rows=rows, past=past if window.after else "true", order=_order(window), limit=limit
+    )
+
+
+def _keys(window: Window, rows: str) -> str:
+    return SQL["keys"].format(names=_names(window), rows=rows, order=_order(window))
+
+
+def _columns(window: Window) -> str:
+    return ", ".join(f"{key.expression} AS key{n}" for n, key in enumerate(_KEYS[window.sort]))
+
+
+def _names(window: Window, suffix: str = "") -> str:
+    return ", ".join(f"key{n}{suffix}" for n in range(len(_KEYS[window.sort])))
+
+
+def _order(window: Window) -> str:
+    return _names(window, " DESC" if window.descending else "")
