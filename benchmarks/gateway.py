@@ -4,8 +4,8 @@ python -m benchmarks.gateway [--files 1000000] [--keep DIR] [--only latency|load
 
 For latency, the catalog is written straight into PostgreSQL. A million files take a minute and
 2 GB, which `--keep` saves for the next run. Each case is asked once right after a change to the
-catalog, when nothing is remembered, and then repeatedly. A row shows its slowest case's p50, the
-p95 of all its repeats, and its slowest answer after a change.
+catalog, when nothing is remembered, and then again; a list's first page is followed by its next
+ones. A row shows its slowest case's p50, the p95 of all, and the slowest answer after a change.
 """
 
 import argparse
@@ -48,7 +48,7 @@ class Timer:
         self._viewer = running.client(running.run("token", "create", uuid4().hex, *chosen))
 
     def lists(self) -> None:
-        self._heading("50 movies: each sort, first and last page, admin and viewer", "15 and 40")
+        self._heading("50 movies: each sort, first pages and last, admin and viewer", "15 and 40")
         star, *_others, extra = self._column(_BY_CREDITS)
         filters = {
             "all": {},
@@ -82,8 +82,8 @@ class Timer:
             "while typing": [title[: rng.randint(1, len(title))] for title in titles],
             "with a typo": [mistyped(title) for title in titles],
         }.items():
-            asks = [partial(self._admin.query, SEARCH, text=it) for it in texts]
-            self._report(name, [_in_turn(asks)], repeats=200)
+            answers = (self._admin.query(SEARCH, text=it) for it in itertools.cycle(texts))
+            self._report(name, [partial(next, answers)], repeats=200)
 
     def web_pages(self) -> None:
         self._heading("Web pages", "none")
@@ -109,8 +109,9 @@ class Timer:
         clients: list[Client] = [self._admin, self._viewer]
         for client, sort in itertools.product(clients, sorts):
             end = client.query(_END % root, sort=sort, filter=wanted)["pageInfo"]["endCursor"]
-            for after in (None, end):
-                yield partial(client.query, page_query(root), sort=sort, filter=wanted, after=after)
+            ask = partial(client.query, page_query(root), sort=sort, filter=wanted)
+            yield partial(next, _page_by_page(ask))
+            yield partial(ask, after=end)
 
     def _heading(self, text: str, target: str) -> None:
         print(f"\n{text}. Target: {target}.\n{'ms':28}{'p50':>7}{'p95':>7}{'changed':>9}")
@@ -134,9 +135,12 @@ class Timer:
         return [value for (value,) in self._db.execute(query)]
 
 
-def _in_turn(asks: list[Ask]) -> Ask:
-    turns = itertools.cycle(asks)
-    return lambda: next(turns)()
+def _page_by_page(ask: Callable[..., dict]) -> Iterator[None]:
+    after = None
+    while True:
+        page = ask(after=after)["pageInfo"]
+        after = page["endCursor"] if page["hasNextPage"] else None
+        yield
 
 
 def _milliseconds(ask: Ask) -> float:

@@ -13,7 +13,7 @@ from benchmarks.running import COMMAND
 
 _PAGE = """query($after: String, $sort: Sort! = TITLE, $down: Boolean! = false, $filter: Filter) {
   %s(first: 50, after: $after, sort: $sort, descending: $down, filter: $filter) {
-    totalCount pageInfo { endCursor }
+    totalCount pageInfo { endCursor hasNextPage }
     nodes { id title year images { url blurhash } %s } }
 }"""
 SEARCH = "query($text: String!) { search(query: $text) { nodes { id title images { url } } } }"

@@ -36,7 +36,7 @@ class _Related(_Gathered, frozen=True):
 
 
 class Browser:
-    """Keep one: it remembers what took a whole list to find, until the catalog changes."""
+    """Keep one: it remembers pages and totals for as long as the catalog does not change."""
 
     def __init__(self, catalog: Queries) -> None:
         self._catalog = catalog
@@ -44,15 +44,12 @@ class Browser:
         self._known: _Answers = {}
 
     async def page(self, listing: Listing, window: Window) -> Page:
-        is_walkable = statements.is_walkable(listing, window)
-        if is_walkable and not statements.is_sifted(listing):
-            walk, values = statements.walk(listing, window), statements.values(listing, window)
-            return _page(await self._catalog.value(_Keys, walk, **values), window)
         known = await self._still_known()
         if (listing, window) not in known:
-            if is_walkable and (keys := await self._sift(listing, window)) is not None:
-                return _page(keys, window)
-            known |= await self._gather(listing, window)
+            if (keys := await self._along_index(listing, window)) is not None:
+                known[listing, window] = _page(keys, window)
+            else:
+                known |= await self._gather(listing, window)
         page: Page = known[listing, window]
         return page
 
@@ -71,10 +68,11 @@ class Browser:
     async def genres(self, listing: Listing) -> list[Genre]:
         return await self._remembered(list[Genre], statements.genres(listing), listing)
 
-    async def _sift(self, listing: Listing, window: Window) -> _Keys | None:
-        sift, values = statements.sift(listing, window), statements.values(listing, window)
-        steps = (window.first + 1) * _STEPS_PER_MATCH
-        return await self._catalog.value(_Keys | None, sift, steps=steps, **values)  # type: ignore[arg-type]
+    async def _along_index(self, listing: Listing, window: Window) -> _Keys | None:
+        if not (walk := statements.walk(listing, window)):
+            return None
+        steps, values = (window.first + 1) * _STEPS_PER_MATCH, statements.values(listing, window)
+        return await self._catalog.value(_Keys | None, walk, steps=steps, **values)  # type: ignore[arg-type]
 
     async def _gather(self, listing: Listing, window: Window) -> _Answers:
         """Return the total, this page and the next few, as they are remembered."""

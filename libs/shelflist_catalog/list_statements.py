@@ -48,29 +48,23 @@ _INDEXED: Mapping[Sort, Set[ItemType]] = {
     "added": {*TITLE_TYPES, "episode"},
     "number": set(),
 }
+_FOUND_WHOLE = ("waiting", "failed")  # These cost as much to test on one item as to find in all.
 
 
-def is_walkable(listing: Listing, window: Window) -> bool:
-    """Two of the states cost as much to test on one item as to find in all."""
-    has_index = set(listing.types) <= _INDEXED[window.sort]
-    return has_index and listing.state not in ("waiting", "failed")
+def walk(listing: Listing, window: Window) -> str | None:
+    """None if the list is better gathered.
 
-
-def is_sifted(listing: Listing) -> bool:
-    """Tell whether it takes more than an index's own columns to know what is in the list."""
-    return bool(_filters(listing)) or _rests_on_credits(listing)
-
-
-def walk(listing: Listing, window: Window) -> str:
-    """For a list that is not sifted."""
-    rows = _merged(listing, window, _visible(listing), "true", "%(limit)s")
-    return SQL["walk"].format(keys=_keys(window, rows))
-
-
-def sift(listing: Listing, window: Window) -> str:
-    """Walk at most `steps` rows. Gives null if that was too few to fill the window."""
-    matches = " AND ".join([_visible(listing), *_filters(listing)])
-    rows = _merged(listing, window, "live", matches, "%(steps)s")
+    Where items have to be read to be tested, it gives up after `steps` of them, with null.
+    """
+    if not set(listing.types) <= _INDEXED[window.sort] or listing.state in _FOUND_WHOLE:
+        return None
+    visible = IN_SIGHT if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
+    if not _filters(listing) and not _rests_on_credits(listing):
+        rows = _merged(listing, window, visible, "true", "%(limit)s")
+        return SQL["walk"].format(keys=_keys(window, rows))
+    rows = _merged(
+        listing, window, "live", " AND ".join([visible, *_filters(listing)]), "%(steps)s"
+    )
     return SQL["sift"].format(rows=rows, names=_names(window), order=_order(window))
 
 
@@ -116,10 +110,6 @@ def _filters(listing: Listing) -> list[str]:
 
 def _rests_on_credits(listing: Listing) -> bool:
     return listing.sight is not None and "person" in listing.types
-
-
-def _visible(listing: Listing) -> str:
-    return IN_SIGHT if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
 
 
 def _condition(listing: Listing) -> str:

@@ -40,7 +40,7 @@ END $$;
 CREATE FUNCTION is_credited_in(person uuid, chosen uuid[]) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN active_libraries(chosen) && ARRAY(
+    RETURN chosen && ARRAY(
         SELECT library_id FROM items WHERE live AND people <> '{}' AND people @> ARRAY[person]
     );
 END $$;
