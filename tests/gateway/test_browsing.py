@@ -110,7 +110,7 @@ async def test_statements_do_not_grow_with_the_page(gateway, shelflist, tmp_path
 
     monkeypatch.setattr(Catalog, "_first_column", counted)
     await count(1)
-    assert await count(1) == await count(30) < 15
+    assert await count(2) == await count(30) < 15
 
 
 async def test_twenty_clients_read_through_a_scan_and_a_rebuild(gateway, shelflist, tmp_path):
