@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from shelflist_naming.markers import Marker
-from shelflist_naming.release import WORD_START, YEAR
+from shelflist_naming.patterns import WORD_START, YEAR
 
 AIR_DATE = "air date"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from shelflist_naming.dated import person_name, split_first_year, split_year, without_formats
-from shelflist_naming.release import YEAR
+from shelflist_naming.patterns import YEAR
 from shelflist_naming.words import DASH, after_name, spaced, spaced_if_joined, squashed, word_set
 
 VARIOUS_ARTISTS = "Various Artists"

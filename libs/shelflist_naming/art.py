@@ -3,7 +3,7 @@
 import re
 
 from shelflist_events.items import Role
-from shelflist_naming.words import any_of
+from shelflist_naming.patterns import any_of
 
 _NAMES: dict[Role, str] = {
     "poster": "poster folder cover front keyart",

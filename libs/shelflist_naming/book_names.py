@@ -8,9 +8,9 @@ from shelflist_naming.authors import split_author, without_author
 from shelflist_naming.dated import split_year, without_formats
 from shelflist_naming.downloads import without_copy_number, without_download_marks
 from shelflist_naming.numerals import SPELLED, fraction_of, number_text
+from shelflist_naming.patterns import YEAR, any_of, compiled
 from shelflist_naming.people import in_spoken_order
-from shelflist_naming.release import YEAR
-from shelflist_naming.words import DASH, any_of, spaced, spaced_if_joined, squashed
+from shelflist_naming.words import DASH, spaced, spaced_if_joined, squashed
 
 _VOLUME_WORD = any_of(
     r"book bk\.? volume vol\.? band bd\.? tome? tomo deel libro livre livro del книга том"
@@ -19,7 +19,7 @@ _NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})?)"
 _SPELLED_NUMBER = rf"(?P<number>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?|{SPELLED}|(?<= )[ivx]{{1,4}})"
 # Not the number in "Apollo 13 - The Full Story" or "Fahrenheit 451 - Title".
 _BARE_VOLUME = r"(?=0|[1-9] |[1-9][0-9] . (?!an? |the .*story$))"
-_NUMBERED_FORMS = (
+_NUMBERED = compiled(
     # "Book 2 - Title", "Vol. 2 Title"
     rf"{_VOLUME_WORD} ?{_SPELLED_NUMBER}(?: [-–] |[.:] | )(?P<title>.+)",
     rf"t{_NUMBER} [-–] (?P<title>.+)",
@@ -45,7 +45,6 @@ _NUMBERED_FORMS = (
     # "Title - Book 2"
     rf"(?P<title>.+) [-–] {_VOLUME_WORD} {_SPELLED_NUMBER}",
 )
-_NUMBERED = tuple(re.compile(form, re.IGNORECASE) for form in _NUMBERED_FORMS)
 _CLOSING_VOLUME = re.compile(
     rf"(?:^|[ ,])(?:{_VOLUME_WORD} ?|v|#|(?=0[1-9]$)){_NUMBER}(?: \[[^\[\]]*\])*$", re.IGNORECASE
 )

@@ -1,18 +1,17 @@
 """Where in an audiobook a file belongs."""
 
-import re
-
 from shelflist_naming.numerals import SPELLED, number_of
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.words import SEPARATORS, after_name, any_of
+from shelflist_naming.parts import PART_WORD
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of, compiled, first_found
+from shelflist_naming.words import SEPARATORS, after_name
 
 _NUMBER = r"(?P<number>[0-9]{1,4})(?![0-9])"
 _ANY_NUMBER = rf"(?P<number>[0-9]{{1,4}}(?![0-9])|(?:{SPELLED}|(?<= )[ivx]{{1,5}}){WORD_END})"
 _CHAPTER_WORD = any_of(
     "chapter chap ch track kapitel hoofdstuk chapitre cap[ií]tulo capitolo глава"
 )
-_PART_WORD = any_of("part pt teil deel partie parte section часть")
-_FORMS = (
+_PART_WORD = f"(?:{PART_WORD}|section)"
+_PLACES = compiled(
     # "Disc 2 - 05", "CD2 Track 5", "D02T05"
     rf"{WORD_START}(?:cd|dis[ck]|d)[ _-]?(?P<disc>[0-9]{{1,2}})(?![0-9])"
     rf"[ ._-]{{0,3}}(?:track ?|t)?{_NUMBER}",
@@ -30,22 +29,18 @@ _FORMS = (
     rf"(?<![0-9])(?!{YEAR}){_NUMBER}[)\]]?$",
     r"(?<![0-9])(?=0)(?P<number>[0-9]{2,4})(?![0-9])",
 )
-_PLACES = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 
 
 def disc_and_chapter(stem: str, book_title: str) -> tuple[int | None, int | None]:
     rest = after_name(stem, book_title)
     text = stem if rest is None else rest.lstrip(SEPARATORS)
-    for form in _PLACES:
-        if found := form.search(text):
-            disc = found.groupdict().get("disc")
-            return int(disc) if disc else None, number_of(found["number"])
-    return None, None
+    if not (found := first_found(_PLACES, text)):
+        return None, None
+    disc = found.groupdict().get("disc")
+    return int(disc) if disc else None, number_of(found["number"])
 
 
 def work_of(stem: str) -> str:
     """Return what the files of one recording have in common: the name before their number."""
-    for form in _PLACES:
-        if found := form.search(stem):
-            return stem[: found.start()].rstrip(SEPARATORS + "([,")
-    return stem
+    found = first_found(_PLACES, stem)
+    return stem[: found.start()].rstrip(SEPARATORS + "([,") if found else stem

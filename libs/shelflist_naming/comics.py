@@ -8,14 +8,13 @@ from shelflist_naming.files import File, files_of, has_file, holds
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.numerals import number_text
-from shelflist_naming.release import YEAR
+from shelflist_naming.patterns import YEAR, any_of
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.sidecars import Neighbours
 from shelflist_naming.titles import without_group
 from shelflist_naming.volumes import read_volume, volume_of_folder
 from shelflist_naming.words import (
     after_name,
-    any_of,
     composed,
     folded,
     shown,

@@ -2,8 +2,7 @@
 
 import re
 
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.words import any_of
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of
 
 # Books are older than films.
 _ANY_YEAR = rf"(?:1[5-8][0-9]{{2}}|{YEAR})"

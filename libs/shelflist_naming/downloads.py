@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from shelflist_naming.words import any_of
+from shelflist_naming.patterns import any_of
 
 # Without "www", only endings that are no words: "Hold.On.To.Me" names no site.
 _DOMAIN = r"(?:www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}|[a-z0-9-]{4,}\.(?:com|net|org|info|ru|cc|mx))"

@@ -5,9 +5,9 @@ import re
 from shelflist_naming import release
 from shelflist_naming.markers import EPISODE_WORD, Marker, marker_at
 from shelflist_naming.numerals import SPELLED, number_of
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of
 from shelflist_naming.seasons import SEASON_WORD
-from shelflist_naming.words import SEPARATORS, any_of
+from shelflist_naming.words import SEPARATORS
 
 SPECIAL = "named as a special"
 BARE_NUMBER = "bare episode number"

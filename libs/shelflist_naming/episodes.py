@@ -9,6 +9,7 @@ from shelflist_naming import extras, release
 from shelflist_naming.air_dates import date_marker
 from shelflist_naming.downloads import without_download_marks
 from shelflist_naming.episode_numbers import leading_number, number_in
+from shelflist_naming.id_tags import without_id_tags
 from shelflist_naming.markers import (
     EPISODE_WORD,
     Marker,
@@ -17,9 +18,9 @@ from shelflist_naming.markers import (
     spelled_marker,
 )
 from shelflist_naming.numerals import with_plain_digits
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR
 from shelflist_naming.seasons import find_season
-from shelflist_naming.titles import without_group, without_id_tags
+from shelflist_naming.titles import without_group
 from shelflist_naming.words import after_name
 
 # A day that no calendar has, or three numbers of which any may be the year.

@@ -9,8 +9,9 @@ from shelflist_naming.art import ART_FOLDERS
 from shelflist_naming.files import files_of
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Item, Placement
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
-from shelflist_naming.words import after_name, any_of, squashed, word_set
+from shelflist_naming.words import after_name, squashed, word_set
 
 # A library may also group its titles under one of these names.
 _GROUPING_TOO = word_set("shorts other others clips scenes interviews specials")
@@ -47,14 +48,14 @@ _LOOSE_SUFFIX = re.compile(
 )
 _AFTER_MARKER = re.compile(r"[0-9]e[0-9]+[._]$", re.IGNORECASE)
 _SAMPLE_PREFIX = re.compile(r"!?(sample)[-_]\w", re.IGNORECASE)
-_DATED = re.compile(rf"[ ._(\[]{release.YEAR}[ ._)\]]")
+_DATED = re.compile(rf"[ ._(\[]{YEAR}[ ._)\]]")
 _ROLES: dict[str, Role] = {"trailer": "trailer", "teaser": "trailer", "sample": "sample"}
 _HINT = re.compile(f"{_SUFFIXES}|{_LOWER_CASE_SUFFIXES}|theme|making")
 _EXTRA_WORDS = any_of("""
     trailer teaser sample featurettes? behind.the.scenes deleted.scenes? making.of bonus extras
     bloopers outtakes interviews? gag.reel
 """)
-_ROLE_WORD = re.compile(rf"{release.WORD_START}({_EXTRA_WORDS}){release.WORD_END}")
+_ROLE_WORD = re.compile(rf"{WORD_START}({_EXTRA_WORDS}){WORD_END}")
 _FILLER = re.compile(r"(?:[ ._,&()\[\]0-9-]|and|content|features|material|dis[ck]|dvd|season)*")
 
 

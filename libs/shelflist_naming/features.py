@@ -12,8 +12,9 @@ from shelflist_naming.files import File
 from shelflist_naming.lists import with_numbers_set_off
 from shelflist_naming.movie_titles import read_movie
 from shelflist_naming.parts import are_lettered_parts, letter_number, split_part
+from shelflist_naming.patterns import any_of
 from shelflist_naming.titles import Title
-from shelflist_naming.words import SEPARATORS, after_name, any_of, shown, squashed
+from shelflist_naming.words import SEPARATORS, after_name, shown, squashed
 
 # What rippers and discs call their output, whatever the movie.
 _ANONYMOUS = re.compile(

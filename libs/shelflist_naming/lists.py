@@ -2,7 +2,7 @@
 
 import re
 
-from shelflist_naming.release import YEAR
+from shelflist_naming.patterns import YEAR
 
 _OPENING = re.compile(rf"(?:[0-9]{{1,2}}|{YEAR}(?!.*{YEAR}))[ ._](?=[^\W\d_])")
 

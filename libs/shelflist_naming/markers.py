@@ -6,9 +6,8 @@ from functools import lru_cache
 import msgspec
 
 from shelflist_naming.numerals import number_of
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of, compiled, first_found
 from shelflist_naming.seasons import SEASON_WORD
-from shelflist_naming.words import any_of
 
 LONGEST_RANGE = 3
 EPISODE_WORD = any_of("""
@@ -26,7 +25,7 @@ _LETTERED = re.compile(
     r"(?:[x:]|d[0-9])?(?:episode|ep|e|(?<=[0-9]{2})[fa](?=[0-9]{2}))[ ._]?(?P<episode>[0-9]{1,8})",
     re.IGNORECASE,
 )
-_SPELLED_FORMS = (
+_SPELLED = compiled(
     # "Season 2 Episode 5", "Staffel 2 Folge 5"
     rf"{WORD_START}(?:{SEASON_WORD}|s[ent]?|stg|sez|t|temp){_GAP}{_SEASON}"
     rf"[ ._,()\[\]-]{{0,4}}"
@@ -46,7 +45,6 @@ _SPELLED_FORMS = (
     rf"{WORD_START}[st]?(?P<season>[0-9]{{1,2}}|{YEAR}(?!x1080|x[789]\d\d))[x×х]"
     rf"(?!26[45]{WORD_END})(?=[0-9]{{2}}){_EPISODE}",
 )
-_SPELLED = tuple(re.compile(form, re.IGNORECASE) for form in _SPELLED_FORMS)
 _FURTHER_EPISODE = re.compile(
     r"(?:(?: and | to |[ ._+&,x–-]{0,3})"
     r"(?:s(?P<season>[0-9]{1,4})[ ._]?ep?|(?P<times>[0-9]{1,2})x|ep?)"
@@ -71,15 +69,15 @@ class Marker(msgspec.Struct, frozen=True, gc=False):
 @lru_cache(maxsize=256)  # Asked once to rule out an extra, and again for the episode.
 def lettered_marker(stem: str) -> Marker | None:
     """Find "S02E05", which no show's own name holds."""
-    found = _LETTERED.search(stem)
-    return marker_at(found, "season and episode marker", int(found["season"])) if found else None
+    return _with_season(_LETTERED.search(stem))
 
 
 def spelled_marker(text: str) -> Marker | None:
-    for form in _SPELLED:
-        if found := form.search(text):
-            return marker_at(found, "season and episode marker", int(found["season"]))
-    return None
+    return _with_season(first_found(_SPELLED, text))
+
+
+def _with_season(found: re.Match[str] | None) -> Marker | None:
+    return marker_at(found, "season and episode marker", int(found["season"])) if found else None
 
 
 def marker_at(found: re.Match[str], rule: str, season: int | None = None) -> Marker:

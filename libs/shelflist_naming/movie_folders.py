@@ -9,6 +9,7 @@ from shelflist_naming.features import Feature, is_anonymous, is_other_movie
 from shelflist_naming.files import files_below, has_file, holds, holds_itself
 from shelflist_naming.model import Folder
 from shelflist_naming.movie_titles import read_movie
+from shelflist_naming.patterns import YEAR
 from shelflist_naming.people import LIKELY, likeness
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.titles import Title
@@ -17,13 +18,13 @@ from shelflist_naming.words import after_name, composed, squashed
 # Sure enough to overrule files that have no year: "Reed Trilogy", "Reed (1979-1997)".
 _BOX_SET = re.compile(
     r"(?<!^the) (?:collection|(?:duo|tri|quadri)logy|box.?set|movies|films)$"
-    rf"|[(\[]{release.YEAR} ?[-–] ?{release.YEAR}",
+    rf"|[(\[]{YEAR} ?[-–] ?{YEAR}",
     re.IGNORECASE,
 )
 _COLLECTION = re.compile(
     r"\b(?:best.of|collection|trilogy|saga|anthology|box.?set|movies|films)\b"
-    rf"|{release.YEAR} ?[-–] ?{release.YEAR}"  # "Reed (1979-1997)"
-    rf"| {release.YEAR}$",  # "Oscars 2020"
+    rf"|{YEAR} ?[-–] ?{YEAR}"  # "Reed (1979-1997)"
+    rf"| {YEAR}$",  # "Oscars 2020"
     re.IGNORECASE,
 )
 _WORDS = re.compile(

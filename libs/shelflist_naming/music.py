@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 
 import msgspec
 
@@ -21,7 +22,8 @@ from shelflist_naming.files import File, files_of, has_file, holds, holds_itself
 from shelflist_naming.layout import Layout, credit
 from shelflist_naming.model import Folder, Item, Placement
 from shelflist_naming.sidecars import Neighbours, is_sidecar_folder
-from shelflist_naming.tracks import TrackName, name_albums_of, read_tracks
+from shelflist_naming.track_names import TrackName
+from shelflist_naming.tracks import name_albums_of, read_tracks
 from shelflist_naming.words import composed, folded, shown, squashed, word_set
 
 _BONUS_DISCS = word_set("bonus bonusdisc bonuscd bonustracks")
@@ -152,15 +154,19 @@ def _inner_disc(outer: _Disc, name: str) -> _Disc:
 
 
 def _place_files(neighbours: Neighbours, files: list[File], disc: _Disc) -> None:
-    audio = [file for file in files if file.kind == "audio"]
+    audio = sorted((file for file in files if file.kind == "audio"), key=attrgetter("path"))
     album_title = disc.album.description.title if disc.album else None
     names = read_tracks([file.stem for file in audio], disc.artist, album_title)
     usual_credits = _credits(disc.artist) if disc.artist and not is_various(disc.artist) else ()
     rule = "track of its folder's album" if disc.album else "loose track"
+    unnumbered: set[str] = set()
     for file, name in zip(audio, names, strict=True):
         own = disc if disc.album else _disc_of_loose_track(neighbours.layout, file, name, disc)
         description = _described(name, usual_credits, disc.number)
         key = f"{own.key}/{description.disc or ''}/{folded(file.stem)}"
+        if name.number is None:  # Only a number makes two formats of one name surely one track.
+            key = f"{key}/{file.extension}" if key in unnumbered else key
+            unnumbered.add(key)
         item = neighbours.layout.item("track", key, description, own.album)
         placement = Placement(path=file.path, kind="audio", rule=rule, role="track", item=item)
         neighbours.add(file, placement)

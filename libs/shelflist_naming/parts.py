@@ -3,7 +3,8 @@
 import re
 
 from shelflist_naming.numerals import SPELLED, number_of
-from shelflist_naming.words import SEPARATORS, any_of, squashed, word_set
+from shelflist_naming.patterns import any_of
+from shelflist_naming.words import SEPARATORS, squashed, word_set
 
 _DISC = any_of("cd dvd dis[ck] disque disco(?=[\\s._-]?\\d\\d?$) диск")
 _MEDIUM = any_of(r"""
@@ -20,16 +21,16 @@ _DISC_SUFFIX = re.compile(
     rf"[ ._(\[-](?:cd|dis[ck])[ ._-]?{_NUMBER}{_OF_TOTAL}(?:[)\]]|[:-] [^()]*\)|$| - .*$)",
     re.IGNORECASE,
 )
-_PART_WORD = any_of("part pt teil deel partie parte cz часть")
-_PART_FOLDER = re.compile(rf"(?:{_PART_WORD}|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE)
+PART_WORD = any_of("part pt teil deel partie parte cz часть")
+_PART_FOLDER = re.compile(rf"(?:{PART_WORD}|act)[ ._-]*{_NUMBER}{_OF_TOTAL}", re.IGNORECASE)
 _PART = re.compile(
-    rf"(?:^|[ ._(\[-]|(?<=[)\]])|(?=cd[1-9]$))(?:(?:cd|dvd|dis[ck]|side|{_PART_WORD})[ ._-]?"
+    rf"(?:^|[ ._(\[-]|(?<=[)\]])|(?=cd[1-9]$))(?:(?:cd|dvd|dis[ck]|side|{PART_WORD})[ ._-]?"
     rf"(?P<number>[0-9]{{1,2}}|(?<=[ ._-])(?:[a-d]|one|two|three|i{{1,3}})|(?<=cd)[a-d]){_OF_TOTAL}"
     r"|(?P<nth>[1-9]) ?(?:of ?[2-9]|серия|часть))"
     r"(?![^\W_])[)\]]?",
     re.IGNORECASE,
 )
-_SPELLED_PART = re.compile(rf"(?:side|{_PART_WORD})[ ._]|[ ._-](?:one|two|three|i)", re.IGNORECASE)
+_SPELLED_PART = re.compile(rf"(?:side|{PART_WORD})[ ._]|[ ._-](?:one|two|three|i)", re.IGNORECASE)
 _DISC_STRUCTURES = word_set(
     "video_ts audio_ts bdmv certificate hvdvd_ts aacs any! makemkv jacket_p"
 )

@@ -2,8 +2,8 @@
 
 import re
 
-from shelflist_naming.release import YEAR
-from shelflist_naming.words import SEPARATORS, any_of
+from shelflist_naming.patterns import YEAR, any_of, compiled
+from shelflist_naming.words import SEPARATORS
 
 _DAY = rf"{YEAR}[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3][0-9]"
 _TIME = r"[0-2][0-9](?:[-_.:h ]?[0-5][0-9]){1,2}(?![0-9a-z])"
@@ -11,7 +11,7 @@ _CHANNEL = any_of(r"""
     (?:bbc|itv|film|channel|sky|rte|rai|orf|srf|rtl|npo|svt|nrk|tf|tv|dr|pro|sat)[a-z]{0,6}\d? \w+hd
     ard zdf\w* arte 3sat [wnms][dw]r vox tcm amc hbo tnt tbs pbs abc cbs nbc cbc [kw][a-z]{3}dt\d?
 """)
-_FORMS = (
+_RECORDINGS = compiled(
     # Enigma2: "20190508 2015 - Channel - Title"
     rf"{_DAY} {_TIME} - .+? - (?P<title>.+)",
     rf"{_DAY}[ _T]{_TIME}[ _-]+(?P<title>[^\W\d_].*)",
@@ -21,7 +21,6 @@ _FORMS = (
     # OnlineTvRecorder: "Title_15.03.21_22-15_channel_80"
     r"(?P<title>.+?)_[0-9]{2}\.[01][0-9]\.[0-3][0-9]_[0-2][0-9]-[0-5][0-9]_.*",
 )
-_RECORDINGS = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 _HAS_TIME = re.compile(r"[0-9](?:[-_.]?[0-9]){5}")
 # Only the time tells one of a camera's files from the next.
 _CAMERA = re.compile(

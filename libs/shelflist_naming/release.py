@@ -2,12 +2,8 @@
 
 import re
 
-from shelflist_naming.words import SEPARATORS, any_of, shown, spaced
-
-WORD_START = r"(?<![^\W_])"
-WORD_END = r"(?![^\W_])"
-# A fixed limit keeps "Blade Runner 2049" whole, and gives the same answer on any day.
-YEAR = r"(?:18[89][0-9]|19[0-9]{2}|20[0-3][0-9])"
+from shelflist_naming.patterns import WORD_END, WORD_START, any_of
+from shelflist_naming.words import SEPARATORS, shown, spaced
 
 _PICTURE = r"""
     (?:bd|hd|m)?\d{3,4}[pi](?:\d\d)? \d{3,4}[x×]\d{3,4} [48]k(?:light)? f?uhd fullhd hdr(?:10)?

@@ -3,8 +3,8 @@
 import re
 
 from shelflist_naming.numerals import ORDINALS, SPELLED, number_of
-from shelflist_naming.release import WORD_END, WORD_START
-from shelflist_naming.words import SEPARATORS, any_of, squashed, word_set
+from shelflist_naming.patterns import WORD_END, WORD_START, any_of, compiled
+from shelflist_naming.words import SEPARATORS, squashed, word_set
 
 SEASON_WORD = any_of("""
     season ssn series seizoen staffel saison temporada stagione s[äa]song s(?:æ|ae)son sesong
@@ -18,7 +18,7 @@ _SPECIALS = word_set("""
     christmasspecials holidayspecials tvspecials specialepisodes extraepisodes
 """)
 _GAP = "[ ._-]*"
-_FORMS = (
+_SEASON_FORMS = compiled(
     # "2nd Season"
     rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}season{WORD_END}",
     # "Season 2", "Show Staffel 02 (2011)"
@@ -36,7 +36,6 @@ _FORMS = (
     # "第2季", "第二季", "2期"
     r"第? ?(?P<number>[0-9]{1,2}|[一二三四五六七八九十]{1,3}) ?[季期]",
 )
-_SEASON_FORMS = tuple(re.compile(form, re.IGNORECASE) for form in _FORMS)
 _PLAIN = re.compile(r"season [0-9]{1,4}", re.IGNORECASE)
 # These mean a season only as a folder inside a show's.
 _FOLDER_ONLY = re.compile(

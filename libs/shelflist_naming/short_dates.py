@@ -7,7 +7,7 @@ from datetime import date
 from shelflist_naming import release
 from shelflist_naming.air_dates import AIR_DATE, month_of
 from shelflist_naming.markers import Marker
-from shelflist_naming.release import WORD_END, WORD_START
+from shelflist_naming.patterns import WORD_END, WORD_START
 
 _SHORT_DATE = re.compile(
     rf"{WORD_START}(?<![(\[])(?P<a>[0-9]{{2}})(?P<gap>[.-]|(?=[0-9]{{4}})|[ ](?=[^\W\d]))"

@@ -9,11 +9,13 @@ from shelflist_naming import release, seasons
 from shelflist_naming.air_dates import date_marker
 from shelflist_naming.extras import role_of_folder
 from shelflist_naming.files import files_below, has_file, holds_itself
+from shelflist_naming.id_tags import without_id_tags
 from shelflist_naming.markers import Marker, lettered_marker
 from shelflist_naming.model import Folder
+from shelflist_naming.patterns import YEAR
 from shelflist_naming.recordings import recorded_title
 from shelflist_naming.shelves import is_shelf
-from shelflist_naming.titles import Title, read_title, without_group, without_id_tags
+from shelflist_naming.titles import Title, read_title, without_group
 from shelflist_naming.words import SEPARATORS, after_name, composed, spaced
 
 _EPISODE_SPAN = re.compile(
@@ -21,16 +23,16 @@ _EPISODE_SPAN = re.compile(
 )
 # "World Series 2016", "Audi S4 Stories (2021)"
 _SEASON_IN_TITLE = re.compile(
-    rf"series {release.YEAR}|^[^(]* s[0-9] (?!complete)[a-z]+ \({release.YEAR}\)$", re.IGNORECASE
+    rf"series {YEAR}|^[^(]* s[0-9] (?!complete)[a-z]+ \({YEAR}\)$", re.IGNORECASE
 )
-_WORD_AFTER_YEAR = re.compile(rf"[ ._]{release.YEAR}[ ._][^\W\d_]{{3}}")
+_WORD_AFTER_YEAR = re.compile(rf"[ ._]{YEAR}[ ._][^\W\d_]{{3}}")
 # "Show 2001-2010", "Show (TV Series 2014– )"
 _YEARS_ON_AIR = re.compile(
-    rf"(?:(?<=[ ._])(?=.{{4}}-{release.YEAR})|\(tv (?:mini.)?series )"
-    rf"({release.YEAR})(?:[-–] ?(?:{release.YEAR})?)?\)?",
+    rf"(?:(?<=[ ._])(?=.{{4}}-{YEAR})|\(tv (?:mini.)?series )"
+    rf"({YEAR})(?:[-–] ?(?:{YEAR})?)?\)?",
     re.IGNORECASE,
 )
-_NAME_OF_SPIN_OFF = re.compile(rf"00|{release.YEAR}")  # "Show 00", "Show 2005"
+_NAME_OF_SPIN_OFF = re.compile(rf"00|{YEAR}")  # "Show 00", "Show 2005"
 _ENCLOSED = re.compile(r"[\[【]([^\]】]+)[\]】]")
 _NO_SHOW = re.compile(r"season[ ._]?[0-9]+|unsorted|incoming|downloads", re.IGNORECASE)
 

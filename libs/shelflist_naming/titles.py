@@ -7,22 +7,10 @@ import msgspec
 from shelflist_events.items import Description
 from shelflist_naming import release
 from shelflist_naming.downloads import without_download_marks
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
+from shelflist_naming.id_tags import PROVIDERS_BY_RANK, without_id_tags
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR
 from shelflist_naming.words import SEPARATORS, shown, spaced, squashed, unaccented, word_set
 
-_PROVIDERS_BY_RANK = ("tmdb", "tvdb", "imdb", "tvmaze", "anidb", "anilist")
-_PROVIDER = rf"(?P<provider>{'|'.join(_PROVIDERS_BY_RANK)})(?:[-_]?id)?"
-_ID_TAG = re.compile(
-    rf"[\[{{(](?:{_PROVIDER}[-=: ] ?)?"
-    r"(?P<id>(?(provider)(?:tt)?|tt)[0-9]{1,10})?[\]})]",
-    re.IGNORECASE,
-)
-_BARE_ID = re.compile(
-    rf"(?:[ ._,-]+|^|(?<=[\[{{(]))(?:{_PROVIDER}[-=])?"
-    rf"(?P<id>(?(provider)(?:tt)?[0-9]{{1,10}}|tt[0-9]{{7,9}})){WORD_END}",
-    re.IGNORECASE,
-)
-_ID_HINT = re.compile("db|tt[0-9]|tvmaze|anilist")
 _EDITION_TAG = re.compile(r"[\[{]edition[-=]([^\]}]+)[\]}]", re.IGNORECASE)
 _SITE = re.compile(
     r"www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}[ _.]*-[ _.]*|[({](?:www\.)?[\w-]+\.[a-z]{2,4}[)}][ ._-]*",
@@ -74,7 +62,7 @@ class Title(msgspec.Struct, frozen=True, gc=False):
     def key(self) -> str:
         """Return what all spellings of this title share, and no namesake does."""
         key = f"{squashed(self.text)}|{self.year or ''}"
-        for provider in _PROVIDERS_BY_RANK if self.provider_ids else ():
+        for provider in PROVIDERS_BY_RANK if self.provider_ids else ():
             if provider in self.provider_ids:
                 return f"{key}|{provider}-{self.provider_ids[provider]}"
         return key
@@ -116,20 +104,6 @@ def _as_words(title: str, name: str) -> str:
         return title.replace("-", " ")
     is_dotted = after.startswith(".") and " " not in after and ". " not in title
     return spaced(title.replace(" ", ".") if is_dotted and "." in title else title)
-
-
-def without_id_tags(name: str) -> tuple[str, dict[str, str]]:
-    tags = list(_ID_TAG.finditer(name))
-    name = _ID_TAG.sub("", name)
-    if _ID_HINT.search(name.lower()):
-        tags = [*_BARE_ID.finditer(name), *tags]
-        name = _BARE_ID.sub("", name).lstrip(" -")
-    provider_ids = {}
-    for tag in tags:
-        provider, number = (tag["provider"] or "imdb").lower(), (tag["id"] or "").lower()
-        if number.strip("t0") and number.startswith("tt") == (provider == "imdb"):
-            provider_ids[provider] = number
-    return name, provider_ids
 
 
 def without_group(name: str) -> str:

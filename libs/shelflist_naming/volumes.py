@@ -7,8 +7,8 @@ import msgspec
 from shelflist_naming.dated import split_year
 from shelflist_naming.downloads import without_download_marks
 from shelflist_naming.numerals import SPELLED, fraction_of
-from shelflist_naming.release import WORD_END, WORD_START, YEAR
-from shelflist_naming.words import SEPARATORS, after_name, any_of, spaced
+from shelflist_naming.patterns import WORD_END, WORD_START, YEAR, any_of, compiled, first_found
+from shelflist_naming.words import SEPARATORS, after_name, spaced
 
 _NUMBER = r"(?P<number>[0-9]{1,4}(?:\.[0-9]{1,2}(?![0-9]))?)(?![0-9])"
 _NOT_A_YEAR = rf"(?!{YEAR}(?![0-9]))"
@@ -18,13 +18,13 @@ _ISSUE_WORD = any_of(r"""
     n[uú]m(?:ero)? nr no n[°º] n(?=\.) №
 """)
 _GAP = r"[ ._-]{0,2}"
-_VOLUME_FORMS = (
+_VOLUMES = compiled(
     rf"{WORD_START}(?:{_VOLUME_WORD}{_GAP}|v\.?|t){_NOT_A_YEAR}{_NUMBER}",
     r"第? ?(?P<number>\d{1,4}(?:\.\d)?|(?<=第)[一二三四五六七八九十]{1,3}) ?[巻卷권册冊]",
     rf"[巻卷册]{_NUMBER}",
     rf"{WORD_START}(?:book|volume|vol\.?|tome) (?P<number>{SPELLED}|[ivx]{{1,5}}){WORD_END}",
 )
-_ISSUE_FORMS = (
+_ISSUES = compiled(
     rf"(?:#|{WORD_START}(?:{_ISSUE_WORD}{_GAP}|c(?!2c))){_NUMBER}",
     r"第? ?(?P<number>\d{1,4}(?:\.\d)?) ?[話话화回]",
     # The first number of a name, or the one before a subtitle
@@ -33,8 +33,7 @@ _ISSUE_FORMS = (
     rf"(?<![0-9.]){_NOT_A_YEAR}{_NUMBER}(?:[a-z]{{1,2}}|\.[a-z]{{1,3}})?$",
     rf"{WORD_START}(?=0){_NUMBER}{WORD_END}",
 )
-_VOLUMES = tuple(re.compile(form, re.IGNORECASE) for form in _VOLUME_FORMS)
-_NUMBERS = _VOLUMES + tuple(re.compile(form, re.IGNORECASE) for form in _ISSUE_FORMS)
+_NUMBERS = _VOLUMES + _ISSUES
 _ANY_NUMBER = re.compile(_NUMBER + WORD_END)
 _NUMBER_BEFORE_TITLE = re.compile(_NOT_A_YEAR + _NUMBER + WORD_END)
 _NUMBER_AFTER_SERIES = re.compile(rf"#?{_NOT_A_YEAR}{_NUMBER}(?=$| - |-[0-9]|(?<=0[0-9]{{2}}) )")
@@ -60,12 +59,12 @@ def read_volume(stem: str, series: str | None) -> VolumeName:
     text = _DECIMAL_COMMA.sub(".", text)
     rest = after_name(text, series) if series else None
     own = text if rest is None else rest.lstrip(SEPARATORS)
-    found = (rest is not None and _NUMBER_AFTER_SERIES.match(own)) or _first_match(_NUMBERS, own)
+    found = (rest is not None and _NUMBER_AFTER_SERIES.match(own)) or first_found(_NUMBERS, own)
     if not found and rest is not None:
         # After the series' name, a number stands for itself. With a year beside it, even 2011.
         found = (_ANY_NUMBER if year else _NUMBER_BEFORE_TITLE).match(own)
     if not found:
-        tagged = _first_match((*_VOLUMES, _NUMBER_AS_TAG), stem)
+        tagged = first_found((*_VOLUMES, _NUMBER_AS_TAG), stem)
         return VolumeName(text, text, _number(tagged) if tagged else None, year)
     subtitle = _SUBTITLE.search(own, found.end())
     before = text[: len(text) - len(own) + found.start()].rstrip(SEPARATORS + ",")
@@ -74,12 +73,8 @@ def read_volume(stem: str, series: str | None) -> VolumeName:
 
 def volume_of_folder(name: str) -> float | None:
     """Return the number of a folder such as "Volume 03", which holds that volume's chapters."""
-    found = _first_match(_VOLUMES, name)
+    found = first_found(_VOLUMES, name)
     return _number(found) if found and not found.start() else None
-
-
-def _first_match(forms: tuple[re.Pattern[str], ...], text: str) -> re.Match[str] | None:
-    return next(filter(None, (form.search(text) for form in forms)), None)
 
 
 def _number(found: re.Match[str]) -> float | None:

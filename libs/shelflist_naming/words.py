@@ -25,11 +25,6 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def any_of(words: str) -> str:
-    """Return a pattern that matches any of some patterns, which white space separates."""
-    return f"(?:{'|'.join(words.split())})"
-
-
 def composed(name: str) -> str:
     """Return a name in the one Unicode form that the rules are written for."""
     return name if name.isascii() else unicodedata.normalize("NFC", name)

@@ -133,6 +133,8 @@ class WatchedTree:
     def _forget(self, path: str) -> None:
         if folder := self._folders.pop(path, None):
             del self._paths[folder.watch]
+            if parent := self._folders.get(posixpath.dirname(path)):
+                parent.children.discard(path)
             with suppress(OSError):  # The kernel drops a deleted folder's watch by itself.
                 self._inotify.rm_watch(folder.watch)
             for child in folder.children:

@@ -42,14 +42,12 @@ class Vigil:
                 self._stopped.wait(LOOK_S / 10)
             except OSError as error:
                 if limit := _LIMITS.get(error.errno or 0):  # Leaves the watches to other programs.
-                    problem = (
-                        f"Watch limit reached. Raise fs.inotify.{limit} with sysctl, and restart."
-                    )
-                    return self._report(set(), problem)
+                    remedy = f"Raise fs.inotify.{limit} with sysctl, and restart."
+                    self._report(set(), f"Watch limit reached. {remedy}")
+                    return
                 self._report(set(), f"It cannot be watched until it is back: {error.strerror}.")
                 self._stopped.wait(LOOK_S)
             self._was_interrupted = True
-        return None
 
     def _watch(self, tree: WatchedTree) -> None:
         """Return when a volume is mounted or unmounted here. The volume itself is never polled."""
