@@ -45,7 +45,10 @@ _DATE_FORMS = (
     rf"{_MONTH}\.?[-._ ]{_DAY}(?:st|nd|rd|th)?[-._ ,]{{1,2}}{_YEAR}",
 )
 _DATES = tuple(
-    re.compile(rf"{WORD_START}{form}(?![0-9]|[a-su-z])", re.IGNORECASE) for form in _DATE_FORMS
+    re.compile(
+        rf"(?:{WORD_START}|(?<=[a-z]{{3}})(?=[0-9]{{8}}$)){form}(?![0-9]|[a-su-z])", re.IGNORECASE
+    )
+    for form in _DATE_FORMS
 )
 _ANY_YEAR = re.compile(YEAR)
 

@@ -7,6 +7,7 @@ import msgspec
 
 from shelflist_naming.dated import person_name, split_first_year, split_year, without_formats
 from shelflist_naming.patterns import YEAR
+from shelflist_naming.shelves import is_shelf
 from shelflist_naming.words import DASH, after_name, spaced, spaced_if_joined, squashed, word_set
 
 VARIOUS_ARTISTS = "Various Artists"
@@ -27,7 +28,7 @@ _GROUPINGS = word_set("""
     music flac mp3 lossless unsorted incoming downloads artists albums soundtracks
     rock pop jazz folk classical electronic metal blues country soul hiphop reggae punk
     alternative indie rap randb funk dance techno ambient hardrock heavymetal classicrock jpop kpop
-    musik musique música musica muziek muzyka музыка 音楽 音乐 bandcamp torrents complete misc
+    musik musique música musica muziek muzyka музыка 音楽 音乐 bandcamp torrents complete misc ost
 """)
 _DISCOGRAPHY = re.compile(
     r"(?:^|(?: [-–])? [(\[]?)(?:complete |studio |official )?"
@@ -47,7 +48,10 @@ _KIND_BEFORE_TITLE = re.compile(
 _CATALOG_NUMBER = re.compile(
     r"^[(\[][a-z]{2,8}[ -]?[0-9]{2,5}[a-z]{0,3}[)\]] (?=\w)", re.IGNORECASE
 )
+# "1959 - Title (1997, Label)": the year in brackets is this pressing's.
+_PRESSING = re.compile(rf"^({YEAR} [-–] .+) [(\[]{YEAR}, [^()\[\]]*[)\]]$")
 _AFTER_DASH = re.compile(r"[.!?)]* ?[-–] ?(.+)")
+_JOINED_HALVES = re.compile(r"([^-0-9]+ [^-0-9 ]{3,})-([^- ]{3,} [^-]+)")  # "Ida Fenn-Night Buses"
 _KIND_OF_RELEASE = re.compile(
     r"ep|single|ost|(?:original .*|the )?(?:soundtrack|score)", re.IGNORECASE
 )
@@ -66,7 +70,7 @@ def read_album(name: str, artist: str | None, stems: Iterable[str]) -> AlbumName
         artist = artist if artist and squashed(artist) == squashed(named) else named
         return AlbumName(spaced(scene["title"]), int(scene["year"]), _canonical(artist))
     name = without_formats(_CATALOG_NUMBER.sub("", spaced_if_joined(name)).replace(" — ", " - "))
-    title, year = split_year(name)
+    title, year = split_year(_PRESSING.sub(r"\1", name))
     if year is None and _YEAR_AND_TITLE.match(name):
         title, year = name[5:], int(name[:4])
     if artist and (rest := _after_artist(title, artist)):
@@ -77,9 +81,11 @@ def read_album(name: str, artist: str | None, stems: Iterable[str]) -> AlbumName
         title = title[kind.end() :]
     elif dash := DASH.search(title, 1):
         first, second = title[: dash.start()], title[dash.end() :]
-        is_artist = not artist or _is_artist(first, name, stems)
+        is_artist = not artist or is_shelf(artist) or _is_artist(first, name, stems)
         if is_artist and not _KIND_OF_RELEASE.fullmatch(second):
             artist, title = first, second
+    elif not artist and (joined := _JOINED_HALVES.fullmatch(title)):
+        artist, title = joined.groups()
     return AlbumName(title, year, artist and _canonical(artist))
 
 

@@ -2,13 +2,19 @@
 
 import re
 
+from shelflist_naming.patterns import compiled
 from shelflist_naming.people import LIKELY, POSSIBLE, in_spoken_order, likeness
 from shelflist_naming.words import DASH, folded
 
-_SIGNED = re.compile(
-    r"(?P<title>.+)(?:(?: by|,) (?P<after_by>.+)| \((?P<bracketed>[^()]+)\))", re.IGNORECASE
-)
+_SORT_NAME = r"(?: \[[^\[\]]+\])?"
 _BRACKETED_FIRST = re.compile(r"\[(?P<author>[^\[\]0-9]+)\] ?(?P<title>[^ -].*)")
+_JOINED = compiled(
+    rf"(?P<title>.+) by (?P<author>.+?){_SORT_NAME}",
+    rf"(?P<title>.+) \((?P<author>[^()]+?){_SORT_NAME}\)",
+    r"(?P<title>.+), (?P<author>.+)",
+    _BRACKETED_FIRST.pattern,
+    r"(?P<author>[^ _-]+ [^_-]*?[^\W\d_]{3})(?:[-_]|\. )(?P<title>[^ ].*)",
+)
 _OPENING_SERIES = re.compile(r"[(\[][^()\[\]]+ #?[0-9.]{1,5}[)\]] (?=\w)")
 _MAY_LEAD = re.compile(r"(?!the )[^0-9# ]+(?: [^0-9# ]+){1,4}", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(" & |, |; | and ", re.IGNORECASE)
@@ -26,7 +32,7 @@ def split_author(text: str) -> tuple[str | None, str]:
 def _between_dashes(text: str) -> tuple[str, str] | None:
     """Read "Author - Title", unless the other end looks more like a person."""
     first, *others = DASH.split(text)
-    if not others or not all(others) or ("," not in first and _marked(first)):
+    if not others or not all(others) or (" by " in first.lower() and _marked(first)):
         return None
     # One word may be a surname, but "The Kite Runner" is surely no name.
     is_phrase = len(first.split()) > 1 and not any(map(str.isdecimal, first))
@@ -36,15 +42,12 @@ def _between_dashes(text: str) -> tuple[str, str] | None:
 
 
 def _marked(text: str) -> tuple[str, str] | None:
-    """Read "Title by Author", "Title, Author", "Title (Author)" and "[Author] Title"."""
-    if signed := _SIGNED.fullmatch(text):
-        author = signed["after_by"] or signed["bracketed"]
-        if likeness(author) >= LIKELY:
-            return author, signed["title"]
+    """Read the other ways to join the two, which count only for a likely name."""
+    for form in _JOINED:
+        if (found := form.fullmatch(text)) and likeness(found["author"]) >= LIKELY:
+            return found["author"], found["title"]
     found = _BRACKETED_FIRST.fullmatch(text)
-    if found and (likeness(found["author"]) >= LIKELY or not found["author"].isascii()):
-        return found["author"], found["title"]
-    return None
+    return (found["author"], found["title"]) if found and not found["author"].isascii() else None
 
 
 def without_author(text: str, author: str) -> str:
@@ -54,11 +57,8 @@ def without_author(text: str, author: str) -> str:
         return " - ".join(field for field in fields if not _credits(field, author)) or fields[-1]
     if text.casefold().startswith(f"{author.casefold()}-"):
         return text[len(author) + 1 :] or text
-    if (found := _BRACKETED_FIRST.fullmatch(text)) and _credits(found["author"], author):
-        return found["title"]
-    signed = _SIGNED.fullmatch(text)
-    is_signed = signed and _credits(signed["after_by"] or signed["bracketed"], author)
-    return signed["title"] if signed and is_signed else text
+    matches = filter(None, (form.fullmatch(text) for form in _JOINED))
+    return next((found["title"] for found in matches if _credits(found["author"], author)), text)
 
 
 def _credits(field: str, author: str) -> bool:

@@ -6,13 +6,13 @@ import msgspec
 from msgspec.structs import replace
 
 from shelflist_naming import parts
-from shelflist_naming.authors import without_author
+from shelflist_naming.authors import split_author, without_author
 from shelflist_naming.book_names import BookName, read_book, with_colons
 from shelflist_naming.chapters import disc_and_chapter, work_of
 from shelflist_naming.dated import is_format, person_name, split_year, without_formats
 from shelflist_naming.files import File, files_of, has_file, holds
 from shelflist_naming.model import Folder
-from shelflist_naming.people import in_spoken_order
+from shelflist_naming.people import LIKELY, in_spoken_order, likeness
 from shelflist_naming.shelves import is_shelf
 from shelflist_naming.words import composed, squashed, word_set
 
@@ -43,6 +43,13 @@ class Shelf(msgspec.Struct, frozen=True):
         is_signed = self.series and name.casefold().endswith(f" - {self.series.casefold()}")
         return Shelf(self.series) if is_signed else self
 
+    def overruled_by(self, name: str) -> "Shelf":
+        """Tell "Book Club/Author - Title" from "Author/Series - Title"."""
+        if self.series or not self.author or " - " not in name or likeness(self.author) >= LIKELY:
+            return self
+        named = split_author(name)[0] if without_author(name, self.author) == name else None
+        return Shelf() if named and likeness(named) >= LIKELY else self
+
 
 def is_book_file(file: File) -> bool:
     return file.kind in ("audio", "document")
@@ -57,6 +64,7 @@ def book_of_folder(folder: Folder, shelf: Shelf) -> BookName | None:
     name = composed(folder.name)
     files = [file for file in files_of(folder, "") if is_book_file(file)]
     shelf = shelf.corrected_by(files[0].stem) if files else shelf
+    shelf = shelf.overruled_by(name)
     if book := _calibre_book(folder, name, files, shelf):
         return book
     book = read_book(parts.split_disc(name)[0] or name, shelf.author, shelf.series)

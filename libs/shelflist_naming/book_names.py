@@ -58,9 +58,16 @@ _NARRATOR = re.compile(
     rf"|- {_READ_BY} (?P<dashed>[^()\[\]]+)$)",
     re.IGNORECASE,
 )
-_PLAIN = re.compile(r"(?!.* by )[^\W\d_]+(?: [^\W\d_]+)*(?: \([0-9]{4}\))?", re.IGNORECASE)
+_PLAIN = re.compile(
+    r"(?!.* (?:by |unabridged|audiobook))[^\W\d_]+(?: [^\W\d_]+)*(?: \([0-9]{4}\))?", re.IGNORECASE
+)
 _PUBLISHER = re.compile(
     rf"(?<=\S)-[^\s-][^-]* (?:press|media|books|publishing|publications|verlag)(?= \({YEAR}\)$)",
+    re.IGNORECASE,
+)
+_SCENE_RECORDING = re.compile(
+    r"(?P<author>[^ -]+)(?:_-_|-)(?P<title>[^ -]+)(?:-[^ -]+)*-(?:audiobook|abook|ebook)"
+    rf"(?:-[^ -]+)*?-(?P<year>{YEAR})-[^ ]+",
     re.IGNORECASE,
 )
 _SCENE_ENDING = re.compile(
@@ -102,7 +109,9 @@ def read_book(name: str, author: str | None, series: str | None) -> BookName:
     text = _NARRATOR.sub("", _with_spaces(name)) or name
     text = without_formats(_PUBLISHER.sub("", text))
     # In "1984 - Author", the year is all that the title has.
-    is_titled_by_year = author and without_author(text, author).isdecimal()
+    is_titled_by_year = (
+        without_author(text, author) if author else split_author(text)[1]
+    ).isdecimal()
     text, year = (text, None) if is_titled_by_year else split_year(text)
     author, text = (author, without_author(text, author)) if author else split_author(text)
     title, number, named_series = _split_number(text, series)
@@ -129,7 +138,9 @@ def with_colons(title: str) -> str:
 def _with_spaces(name: str) -> str:
     if " " not in name and (scene := _SCENE_ENDING.search(name)):
         return f"{spaced(name[: scene.start()])} ({scene[1]})"
-    return spaced_if_joined(name)
+    if scene := _SCENE_RECORDING.fullmatch(name):
+        return f"{spaced(scene['author'])} - {spaced(scene['title'])} ({scene['year']})"
+    return spaced_if_joined(name).replace(" — ", " - ")
 
 
 def _split_number(text: str, series: str | None) -> tuple[str, float | None, str | None]:

@@ -48,7 +48,7 @@ def _place_shelf(
     files = files_of(folder, prefix)
     books = [file for file in files if is_book_file(file)]
     for file, stem in zip(books, with_numbers_set_off([it.stem for it in books]), strict=True):
-        here = shelf.corrected_by(stem)
+        here = shelf.corrected_by(stem).overruled_by(stem)
         book = _book_item(layout, read_book(stem, here.author, here.series))
         neighbours.add(file, _whole(file, book, "book named by its file"))
     neighbours.place_all(file for file in files if not is_book_file(file))

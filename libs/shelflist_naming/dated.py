@@ -27,7 +27,9 @@ _FORMAT = any_of(r"""
 """)
 _ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)
 _ANY_FORMAT = re.compile(rf"{WORD_START}{_FORMAT}{WORD_END}|[0-9]{{4}}", re.IGNORECASE)
-_BARE_FORMAT = any_of(r"flac mp3 320 v0 (?:32|64|96|128|192|256|320)\s?k(?:bps)? (?:16|24)-?bit")
+_BARE_FORMAT = any_of(r"""
+    flac mp3 320 v0 (?:32|64|96|128|192|256|320)\s?k(?:bps)? (?:16|24)-?bit unabridged audiobook
+""")
 # What follows a format that stands outside brackets is more of the same, or a signature.
 _CLOSING_FORMAT = re.compile(
     rf" (?:- |@)?(?:(?:web|cd)[ -])?{_BARE_FORMAT}(?:[ -]{_BARE_FORMAT}){{0,3}}(?:$| \[.*)",

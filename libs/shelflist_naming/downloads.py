@@ -7,18 +7,21 @@ from shelflist_naming.patterns import any_of
 
 # Without "www", only endings that are no words: "Hold.On.To.Me" names no site.
 _DOMAIN = r"(?:www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}|[a-z0-9-]{4,}\.(?:com|net|org|info|ru|cc|mx))"
-_SITE = any_of(rf"{_DOMAIN} libgen(?:\.[a-z]{{2}})? z-?lib(?:rary|\.org)? pdfdrive(?:\.com)?")
+_SITE = any_of(rf"{_DOMAIN} libgen(?:\.[a-z]{{2}})? z-?lib[\w.,\s-]* pdfdrive(?:\.com)?")
 _OPENING = re.compile(
     any_of(rf"""
-        copy\sof\s _[a-z]{{4,}}\.com_ @\w+\s-\s [a-z0-9]{{4,}}\.(?:com|net|org|to|ru|cc|mx)\s-\s
+        copy\sof\s _[a-z]{{4,}}\.com_ @[a-z]\w+\s(?:-\s)?
+        [a-z0-9]{{4,}}\.(?:com|net|org|to|ru|cc|mx)\s-\s
         \((?:映画|アニメ|一般小説|一般コミック)\)\s? \[{_DOMAIN}\]\s(?=\w)
+        \((?:dvd|bd|hd)rip\)\s
     """),
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
     any_of(rf"""
         \s?[(\[]\s?{_SITE}\s?[)\]] \s-\s{_SITE} \s-\s(?:copy|kopie|copie|copia)(?:\s\(?[0-9]+\)?)?
-        _(?:converted|nodrm|512kb) -(?:aax|lc)_[0-9_]+(?:stereo)?
+        _(?:converted|nodrm|[0-9]{{3}}kb(?:ps)?)
+        -(?:aax|lc)_[0-9_]+(?:stereo)? (?:_|-asin_)b0[0-9a-z]{{8}}(?:-type_.*)?
         (?:_-_)?[\s_][bmp]0[0-9a-z]{{6}}[\s_](?:original|default|editorial|technical|iplayer)
     """)
     + "$",

@@ -4,7 +4,7 @@ import re
 
 from shelflist_naming.patterns import YEAR
 
-_OPENING = re.compile(rf"(?:[0-9]{{1,2}}|{YEAR}(?!.*{YEAR}))[ ._](?=[^\W\d_])")
+_OPENING = re.compile(rf"(?:[0-9]{{1,2}}|{YEAR}(?!.*{YEAR}))[ ._-](?=[^\W\d_])")
 
 
 def with_numbers_set_off(stems: list[str]) -> list[str]:

@@ -28,7 +28,8 @@ _COLLECTION = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(
-    r"(?=.{4})(?=.*[aeiouy])[^\W\d_]+(?:[ ,'’]+[^\W\d_]+)*(?: [2-9])?", re.IGNORECASE
+    r"(?=.{4})(?=.*[aeiouy])(?:[0-9]{1,2} )?[^\W\d_]+(?:[ ,'’]+[^\W\d_]+)*(?: [2-9])?",
+    re.IGNORECASE,
 )
 _SAYS_NOTHING = re.compile(
     r"\b(?:clip|video|movie|film|file|untitled|output|download|recording|tape|final|test)\b",

@@ -8,7 +8,8 @@ from shelflist_naming.titles import Title, plain_title, read_title
 
 # "03 Title", "3. Title", "12 - Title", but not "12 Angry Men", "300 - Subtitle" or "007 Title"
 _LIST_NUMBER = re.compile(
-    r"(?:(?!007)0[0-9]{1,2}[ ._-]+|[0-9]{1,2}(?:[.)] | - )|\[[0-9]{1,3}\] |#[0-9]{2,3} )"
+    r"(?:(?!007)0[0-9]{1,3}[ ._-]+|[12]?[0-9]{1,2} - |[0-9]{1,2}[.)] "
+    r"|\[[0-9]{1,3}\] |#[0-9]{2,3} )"
     r"(?=[^\W\d_])"
 )
 

@@ -14,8 +14,10 @@ from shelflist_naming.words import after_name
 _SPANISH_CHAPTER = re.compile(r"cap\.[0-9]", re.IGNORECASE)
 _BROADCAST_RIP = re.compile(r"[hps]dtv|dvdrip|xvid|divx", re.IGNORECASE)
 _SEASON_FIRST = re.compile(
-    r"^[^0-9(]*(?P<season>19|20|[1-9][0-9]?(?=[ ._-]))[ ._-]?"
-    r"(?P<episode>(?<![0-9])[0-9]|[0-9]{2})(?![0-9]|[ ._-][0-9]{2}\b)"
+    r"[^0-9(]*(?P<season>[1-9][0-9]?)[ ._-](?P<episode>[0-9]{1,2})(?![0-9]|[ ._-][0-9]{2}\b)"
+)
+_PACKED = re.compile(
+    r"[^0-9(]*(?P<episode>(?P<season>[1-9][0-9]?)[0-9]{2})(?![0-9pi]|[ ._-][0-9]{2}\b)"
 )
 
 
@@ -47,11 +49,11 @@ def _is_time_of_day(stem: str, marker: Marker) -> bool:
 
 def _numbers_after(season: int | None, texts: list[str]) -> dict[str, Marker]:
     """Read "3.7" in season 3, and "1905" in season 19, if all names repeat the season so."""
-    found = [_SEASON_FIRST.search(text) for text in texts]
-    agreeing = [it for it in found if it and int(it["season"]) == season]
-    if len(agreeing) < len(texts):
-        return {}
-    return {it.string: marker_at(it, SEASON_AND_NUMBER, season) for it in agreeing}
+    for form, rule in ((_SEASON_FIRST, SEASON_AND_NUMBER), (_PACKED, BARE_NUMBER)):
+        agreeing = [it for it in map(form.match, texts) if it and int(it["season"]) == season]
+        if len(agreeing) == len(texts):
+            return {it.string: marker_at(it, rule) for it in agreeing}
+    return {}
 
 
 def _unpack_numbers(

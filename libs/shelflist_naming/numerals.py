@@ -11,6 +11,7 @@ _FOREIGN_ORDINALS = (
     "prima seconda terza quarta quinta sesta settima ottava nona decima",
     "première deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième",
     "erste zweite dritte vierte fünfte sechste siebte achte neunte zehnte",
+    "первый второй третий четвертый пятый шестой седьмой восьмой девятый десятый",
 )
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _DIGITS = "一二三四五六七八九"

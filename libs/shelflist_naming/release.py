@@ -20,7 +20,8 @@ _CODEC = r"""
 """
 _SCENE_TERMS = r"""
     vostfr truefrench subfrench vf[fiq2] (?:multi|nl|swe|dk|e|eng|hard)subs? dual[-._\s]audio
-    repack\d? rerip workprint (?<=[-｜|]\s)full\smovie
+    repack\d? rerip workprint (?<=[-｜|]\s)full\smovie film\scomplet
+    ganzer\sfilm pel[ií]cula\scompleta filme?\scompleto omu audiodeskription hörfassung
 """
 _DUBBING = r"""
     (?:cz|sk)[\s._-]?(?:dab(?:ing)?|tit(?:ulky)?) (?:lektor|dubbing|napisy)[\s._-]?pl
@@ -54,7 +55,7 @@ _LAST_POSSIBLE = re.compile(rf"[ ._](?:{_TECHNICAL}|(?P<plain>{_PLAIN_WORDS}))$"
 _LAST_SOURCE = re.compile(
     r"[._](?:(?i:dvd|mkv|mp4|avi)|WEB|PROPER|LIMITED|iNTERNAL|UNRATED)(?:-\w+)?$"
     r"|(?<=[a-z0-9])(?: -)? (?:HD|DVD|VHS|VF)$|[ ._](?:720|1080)$"
-    r"|(?i:_(?:ws|fs|16x9|4x3|ntsc))+$"  # A disc's label
+    r"|(?i:_(?:ws|fs|16x9|4x3|ntsc|d[1-4]))+$"  # A disc's label
 )
 _UNCAPITALIZED_TAGS = (".german", ".spanish", ".castellano")
 _LAST_ARTICLE = re.compile(r"(?<=[ ._(\[])the$", re.IGNORECASE)
@@ -131,6 +132,7 @@ def _is_written_as_tag(word: re.Match[str]) -> bool:
 
 def without_closing_tags(title: str) -> str:
     """Return what stands before a release's year without "KOREAN" or "LIMITED", but with "3D"."""
+    title = title[:-3] if title.lower().endswith(".dl") else title  # "Dual language"
     while (word := _LAST_POSSIBLE.search(title)) and len(word[0]) > 4 and _is_written_as_tag(word):
         title = title[: word.start()].rstrip(SEPARATORS)
     return title

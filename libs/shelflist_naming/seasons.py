@@ -20,7 +20,7 @@ _SPECIALS = word_set("""
 _GAP = "[ ._-]*"
 _SEASON_FORMS = compiled(
     # "2nd Season"
-    rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}season{WORD_END}",
+    rf"{WORD_START}(?P<number>[0-9]{{1,2}})(?:st|nd|rd|th){_GAP}(?:season|series){WORD_END}",
     # "Season 2", "Show Staffel 02 (2011)"
     rf"{WORD_START}{SEASON_WORD}{_GAP}(?:[#№] ?|n[°º] ?|\((?=[0-9]{{1,2}}\)))?"
     r"(?P<number>[0-9]{1,4})(?![0-9]|[ ._]?[xe][0-9])",
@@ -34,13 +34,13 @@ _SEASON_FORMS = compiled(
     # "The Complete Second Season"
     rf"{WORD_START}(?P<number>{ORDINALS})[ ._-]+{SEASON_WORD}{WORD_END}",
     # "第2季", "第二季", "2期"
-    r"第? ?(?P<number>[0-9]{1,2}|[一二三四五六七八九十]{1,3}) ?[季期]",
+    r"第? ?(?P<number>[0-9]{1,2}|[一二三四五六七八九十]{1,3}) ?(?:[季期]|シーズン|シリーズ)",
 )
 _PLAIN = re.compile(r"season [0-9]{1,4}", re.IGNORECASE)
 # These mean a season only as a folder inside a show's.
 _FOLDER_ONLY = re.compile(
-    rf"(?:(?:book|volume|vol|year|livre|temp|t|s){_GAP}"
-    rf"(?P<named>[0-9]{{1,2}}|(?<= )(?:{SPELLED}|[ivx]{{1,4}}))(?:$|[ ._-]).*"
+    rf"(?:(?:book|volume|vol|year|livre|temp|seasons|se|t|s){_GAP}"
+    rf"(?P<named>[0-9]{{1,2}}(?! ?[-&,] ?[0-9])|(?<= )(?:{SPELLED}|[ivx]{{1,4}}))(?:$|[ ._-]).*"
     r"|(?P<bare>[0-9]{1,2}|(?:19|20)[0-9]{2}))",
     re.IGNORECASE,
 )

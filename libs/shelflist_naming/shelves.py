@@ -13,6 +13,7 @@ _SHELF_WORDS = word_set("""
     sitcoms kdrama british foreign netflix hbo bbc disney ended continuing
     books ebooks audiobooks fiction nonfiction comics manga graphicnovels oneshots oneshot
     complete completed torrents recordings recordedtv dvr watched unwatched towatch toread unread
+    youtube iplayer sonarr radarr aufnahmen enregistrements grabaciones opnames war oldies
     christmas halloween classics musicals bollywood standup concerts tvseries miniseries
     biography biographies memoir history science philosophy poetry psychology religion business
     selfhelp cookbooks cooking programming reference textbooks youngadult novels lightnovels
@@ -24,7 +25,8 @@ _SHELF_WORDS = word_set("""
     фильмы сериалы мультфильмы книги аудиокниги фантастика детективы комиксы
     映画 アニメ 漫画 电影 电视剧 动漫 영화 드라마
 """)
-_CONTENTS = word_set("movies films tv shows books ebooks audiobooks comics folder downloads")
+_CONTENTS = word_set("movies films tv shows books ebooks audiobooks comics music folder")
+_SURE_WORDS = word_set("downloads rips unsorted")
 _QUALIFIERS = word_set("my our old all more and & by to sort author authors genre title folder")
 _INDEX = re.compile(r"[a-z#]|09|(?:19|20)\d\d(?:s|(?:19|20)\d\d)?|\d0s")
 
@@ -37,4 +39,5 @@ def is_shelf(name: str) -> bool:
 def _is_kind_of_shelf(name: str) -> bool:
     """Tell "Kids Movies" and "Books by Author" from "Black Books"."""
     words = set(name.lower().split())
-    return not words.isdisjoint(_CONTENTS) and words - _QUALIFIERS <= _SHELF_WORDS
+    is_all_shelf = not words.isdisjoint(_CONTENTS) and words - _QUALIFIERS <= _SHELF_WORDS
+    return is_all_shelf or not words.isdisjoint(_SURE_WORDS)

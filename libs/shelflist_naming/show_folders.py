@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from shelflist_events.items import Description
-from shelflist_naming import release, seasons
+from shelflist_naming import parts, release, seasons
 from shelflist_naming.air_dates import date_marker
 from shelflist_naming.extras import role_of_folder
 from shelflist_naming.files import files_below, has_file, holds_itself
@@ -112,11 +112,11 @@ def is_another_show(folder: Folder, group: str) -> bool:
     repeats_group = after_name(title.text, group) is not None or after_name(stem, group) is not None
     if repeats_group or release.is_only_details(name) or not seasons.split_season(name)[0]:
         return False
+    if is_shelf(group):
+        return parts.piece_of_folder(name) is None
     has_seasons = any(seasons.season_of_folder(composed(sub.name)) for sub in folder.folders)
     names_itself = title.is_identified or after_name(stem, title.text) is not None
     is_pack = pack is not None or lettered_marker(name) is not None
-    if is_shelf(group):
-        return has_seasons or names_itself or is_pack
     marker = None if is_pack else lettered_marker(stem)
     counts_seasons = marker is not None and read_title(
         marker.before.rstrip(SEPARATORS)

@@ -140,7 +140,7 @@ def _with_spaces(stem: str, album: AlbumNames) -> str:
         stem = " - ".join(scene.groups())
     elif album.is_named(stem.partition("-")[0]) and not stem[0].isdecimal() and "_-_" not in stem:
         stem = re.sub(r"-([0-9]{2})-", r" - \1 - ", stem, count=1)
-    is_dotted = stem.count(".") > 2 and stem[:2].isdecimal() and stem[3].isalpha()
+    is_dotted = stem.count(".") > 1 and stem[:2].isdecimal() and stem[3].isalpha()
     return spaced(stem) if is_dotted else stem.replace("_", " ")
 
 
