@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from pathlib import Path
 
 import psycopg
 
@@ -12,15 +11,14 @@ from shelflist_cli.embedded.instance import use_instance
 from shelflist_cli.terminal import counted
 from shelflist_events.subtitles import SUBTITLES
 from shelflist_runtime.errors import ShelflistError
-from shelflist_runtime.settings_sources import load_settings
+from shelflist_runtime.settings import Settings
 
 _PATIENCE_S = 5
 
 
-def held_up_subtitles(data_dir: Path) -> list[str]:
+def held_up_subtitles(settings: Settings) -> list[str]:
     """Ask the catalog as it stands. No service is started, so nothing in it changes."""
     try:
-        settings = load_settings(data_dir)
         with use_instance(settings.data, settings.nats_url, settings.database_url, []) as servers:
             gaps = asyncio.run(_read_gaps(servers.database_url))
     except (ShelflistError, psycopg.Error, TimeoutError):

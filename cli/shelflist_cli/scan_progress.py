@@ -1,18 +1,28 @@
-"""A scan's progress: bars on a terminal, and plain lines otherwise."""
+"""A scan's progress, as bars on a terminal and plain lines otherwise, and its problems."""
 
 import asyncio
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Set
+from collections.abc import AsyncIterator, Sequence, Set
 from contextlib import asynccontextmanager
 from uuid import UUID
 
+from shelflist_catalog.libraries import Run
 from shelflist_catalog.work import count_gaps
-from shelflist_cli.terminal import say
+from shelflist_cli.terminal import say, warn
 from shelflist_events.registry import jobs_through
 from shelflist_events.work import Stage
 from shelflist_runtime.context import Context
+from shelflist_runtime.errors import IncompleteWalkError
 from shelflist_runtime.tasks import stop_tasks
+
+
+def report_problems(runs: Sequence[Run]) -> int:
+    """Say why any walk was incomplete, and return the exit status."""
+    problems = [run.report.problem for run in runs if run.report and run.report.problem]
+    for problem in dict.fromkeys(problems):
+        warn(problem)
+    return IncompleteWalkError.exit_status if problems else 0
 
 
 @asynccontextmanager

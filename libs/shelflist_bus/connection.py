@@ -1,7 +1,7 @@
 """One connection to NATS, and the ways to send and listen over it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from ssl import SSLContext, SSLEOFError, SSLError
 from urllib.parse import SplitResult, unquote
@@ -130,14 +130,21 @@ class Bus:
                 self._waits.discard(wait)
 
     @asynccontextmanager
-    async def notices(self, subject: str) -> AsyncIterator["Notices"]:
-        notices = Notices()
-        subscription = await self.client.subscribe(subject, cb=notices.receive)
+    async def listening(
+        self, subject: str, hear: Callable[[Msg], Awaitable[None]]
+    ) -> AsyncIterator[None]:
+        subscription = await self.client.subscribe(subject, cb=hear)
         try:
-            yield notices
+            yield
         finally:
             with suppress(*BUS_FAULTS):
                 await subscription.unsubscribe()
+
+    @asynccontextmanager
+    async def notices(self, subject: str) -> AsyncIterator["Notices"]:
+        notices = Notices()
+        async with self.listening(subject, notices.receive):
+            yield notices
 
     async def _store(
         self, subject: str, body: bytes, once: UUID | None, trace: Mapping[str, str] | None = None

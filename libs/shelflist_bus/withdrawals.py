@@ -3,13 +3,13 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 from uuid import UUID
 
 from nats.aio.msg import Msg
 
-from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_bus.connection import Bus
 from shelflist_events.controls import withdrawal_subject
 
 _INSIST_S = 0.5
@@ -23,14 +23,8 @@ class Withdrawals:
         self._withdrawn = deque[bytes](maxlen=_REMEMBERED)
         self._working: dict[asyncio.Task[Any], bytes] = {}
 
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[None]:
-        subscription = await self._bus.client.subscribe(self._subject, cb=self._hear)
-        try:
-            yield
-        finally:
-            with suppress(*BUS_FAULTS):
-                await subscription.unsubscribe()
+    def listening(self) -> AbstractAsyncContextManager[None]:
+        return self._bus.listening(self._subject, self._hear)
 
     @asynccontextmanager
     async def stopping(self, order_id: UUID) -> AsyncIterator[None]:

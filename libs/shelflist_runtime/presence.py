@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from nats.aio.msg import Msg
 
-from shelflist_bus.connection import BUS_FAULTS, Bus
+from shelflist_bus.connection import Bus
 from shelflist_events.activity import BOARD, Activity, Doing
 from shelflist_events.base import Record
 from shelflist_events.text import clean_name
@@ -53,8 +53,7 @@ async def call_roll(
     """Ask every process. Once `enough` have answered, the others get only a moment more."""
     present: list[Presence] = []
     inbox, answers = bus.client.new_inbox(), asyncio.Queue[Msg]()
-    subscription = await bus.client.subscribe(inbox, cb=answers.put)
-    try:
+    async with bus.listening(inbox, answers.put):
         await bus.client.publish(ROLL_CALL, _WITH_DISKS if disks else b"", reply=inbox)
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_S) as patience:
@@ -63,9 +62,6 @@ async def call_roll(
                         present.append(msgspec.json.decode(answer.data, type=Presence))
                     if enough(present) and not patience.expired():
                         patience.reschedule(asyncio.get_running_loop().time() + grace_s)
-    finally:
-        with suppress(*BUS_FAULTS):
-            await subscription.unsubscribe()
     return present
 
 
@@ -89,12 +85,8 @@ class Attendance:
     async def answering(self) -> AsyncIterator[None]:
         """Tasks that start inside the block show their orders."""
         BOARD.set(self._board)
-        subscription = await self._context.bus.client.subscribe(ROLL_CALL, cb=self._answer)
-        try:
+        async with self._context.bus.listening(ROLL_CALL, self._answer):
             yield
-        finally:
-            with suppress(*BUS_FAULTS):
-                await subscription.unsubscribe()
 
     async def _answer(self, call: Msg) -> None:
         doing = sorted((it.doing() for it in self._board), key=lambda it: -it.seconds)

@@ -56,3 +56,12 @@ async def test_a_directory_in_use_is_refused_as_a_root(shelflist):
     await shelflist.start()
     with pytest.raises(UsageError, match="is also the data directory"):
         await add_library(shelflist.context, Root("movies", str(shelflist.settings.data)))
+
+
+async def test_a_data_directory_inside_a_root_is_left_out(shelflist, tmp_path):
+    root = lay_out(tmp_path, [FILM, "Shelflist/Reed (2002)/Reed.mkv"])
+    shelflist.configure(data=root / "Shelflist")
+
+    await shelflist.scan(movies=root)
+
+    assert list(await shelflist.rows()) == [FILM]

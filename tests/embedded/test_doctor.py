@@ -82,3 +82,13 @@ def test_a_file_in_place_of_the_data_directory_is_a_problem(examine, data_dir):
     status, findings = examine(data_dir)
     assert status == 1
     assert "Not a directory" in findings["Data directory"][1]
+
+
+def test_the_settings_are_checked_and_heeded(examine, only_programs_in, data_dir):
+    data_dir.mkdir()
+    (data_dir / "shelflist.toml").write_text('nats_url = "nats://unused.invalid"')
+    assert examine(data_dir)[1]["nats-server"][0] == "ok"
+
+    (data_dir / "shelflist.toml").write_text('listn = "127.0.0.1:1"')
+    verdict, detail = examine(data_dir)[1]["Settings"]
+    assert (verdict, "Did you mean 'listen'?" in detail) == ("problem", True)

@@ -10,7 +10,7 @@ from shelflist_runtime.errors import ShelflistError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     sweep = actions.add_parser("sweep", help="say what deleting them would free")
     sweep.add_argument("--delete", action="store_true", help="really delete them")
 

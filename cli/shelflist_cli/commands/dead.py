@@ -25,7 +25,7 @@ from shelflist_runtime.errors import UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     listing = actions.add_parser("list", help="show each parked task with its reason")
     listing.add_argument("--json", action="store_true", help="print one JSON list")
     listing.set_defaults(work=_list, hosts=PROJECTOR)

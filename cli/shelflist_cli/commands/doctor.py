@@ -15,6 +15,9 @@ from shelflist_cli.embedded.errors import DataDirectoryError
 from shelflist_cli.embedded.programs import NATS_SERVER, POSTGRESQL, Package, Program, version_of
 from shelflist_cli.held_up import held_up_subtitles
 from shelflist_media.tesseract import installed_models
+from shelflist_runtime.errors import UsageError
+from shelflist_runtime.settings import Settings
+from shelflist_runtime.settings_sources import FILE_NAME, load_settings
 
 TESSERACT = Program(name="Tesseract", apt="tesseract-ocr", brew="tesseract", executable="tesseract")
 LANGUAGES = Package(name="OCR languages", apt="tesseract-ocr-eng", brew="tesseract-lang")
@@ -30,26 +33,36 @@ class Finding:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    settings, settings_finding = _settings(arguments.data)
     findings = [
         Finding("ok", "Python", _dotted(sys.version_info[:3])),
-        _server(NATS_SERVER, "SHELFLIST_NATS_URL"),
-        _server(POSTGRESQL, "SHELFLIST_DATABASE_URL"),
+        _server(NATS_SERVER, "nats_url", settings.nats_url),
+        _server(POSTGRESQL, "database_url", settings.database_url),
         *_tesseract(),
         _libarchive(),
         _data_directory(arguments.data.absolute()),
+        settings_finding,
     ]
     if (arguments.data / "cache").is_dir() and all(it.verdict != "problem" for it in findings):
-        findings += [
-            Finding("optional", "Subtitles", it) for it in held_up_subtitles(arguments.data)
-        ]
+        findings += [Finding("optional", "Subtitles", it) for it in held_up_subtitles(settings)]
     for finding in findings:
         print(f"{finding.verdict:<9}{finding.subject:<16}{finding.detail}")
     return int(any(finding.verdict == "problem" for finding in findings))
 
 
-def _server(program: Program, outside_variable: str) -> Finding:
-    if os.environ.get(outside_variable):
-        return Finding("ok", program.name, f"not needed, since {outside_variable} is set")
+def _settings(data_dir: Path) -> tuple[Settings, Finding]:
+    try:
+        settings = load_settings(data_dir)
+    except UsageError as error:
+        return Settings(), Finding("problem", "Settings", str(error))
+    path = data_dir / FILE_NAME
+    detail = str(path) if path.exists() else f"the defaults; {path} may change them"
+    return settings, Finding("ok", "Settings", detail)
+
+
+def _server(program: Program, setting: str, outside_url: str | None) -> Finding:
+    if outside_url:
+        return Finding("ok", program.name, f"not needed, since `{setting}` is set")
     remedy = f"Install it with: {program.install_command}"
     path = program.find()
     if path is None:

@@ -25,18 +25,19 @@ from shelflist_catalog.conditions import read_conditions
 from shelflist_catalog.departures import open_orders
 from shelflist_catalog.libraries import Directory, Library, read_libraries
 from shelflist_cli.library_options import check_first_roots
+from shelflist_cli.scan_progress import report_problems
 from shelflist_cli.session import PIPELINE, PROJECTOR, in_session
 from shelflist_cli.terminal import counted, say, say_table, warn
 from shelflist_events.departures import DEPARTING
 from shelflist_events.items import LibraryType
 from shelflist_runtime.context import Context
-from shelflist_runtime.errors import IncompleteWalkError, UsageError
+from shelflist_runtime.errors import UsageError
 
 _SCANNER = [*PROJECTOR, ["scanner"]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     listing = actions.add_parser("list", help="show each library's roots and schedule")
     listing.add_argument("--json", action="store_true", help="print one JSON list")
     listing.set_defaults(work=_list, hosts=PROJECTOR)
@@ -155,12 +156,7 @@ def _directory(library: Library, former: str | None, node: str) -> Directory:
 
 
 async def _await_listing(context: Context, run_ids: Set[UUID]) -> int:
-    status = 0
-    for report in filter(
-        None, [it.report for it in await wait_for_stage(context, run_ids, "listed")]
-    ):
+    runs = await wait_for_stage(context, run_ids, "listed")
+    for report in filter(None, (run.report for run in runs)):
         say(f"listed {counted(report.files, 'file')}; `up` or `scan` does the rest")
-        if report.problem:
-            warn(report.problem)
-            status = IncompleteWalkError.exit_status
-    return status
+    return report_problems(runs)

@@ -11,12 +11,12 @@ from shelflist_actions.items import find_item, label
 from shelflist_actions.refreshes import fill_gaps, refresh_item, refresh_libraries
 from shelflist_actions.scans import choose_libraries, wait_for_stage
 from shelflist_catalog.libraries import read_libraries
-from shelflist_cli.scan_progress import showing_progress
+from shelflist_cli.scan_progress import report_problems, showing_progress
 from shelflist_cli.session import PIPELINE, in_session
-from shelflist_cli.terminal import say, warn
+from shelflist_cli.terminal import say
 from shelflist_events.work import STAGES
 from shelflist_runtime.context import Context
-from shelflist_runtime.errors import IncompleteWalkError, UsageError
+from shelflist_runtime.errors import UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +48,6 @@ async def _refresh(arguments: argparse.Namespace, context: Context) -> int:
     library_ids = {library.id for library in libraries}
     async with showing_progress(context, library_ids, STAGES[-1]):
         runs = await wait_for_stage(context, run_ids, STAGES[-1], library_ids)
-    problems = {run.report.problem for run in runs if run.report and run.report.problem}
-    for problem in problems:
-        warn(problem)
+    exit_status = report_problems(runs)
     say(f"refreshed {what}")
-    return IncompleteWalkError.exit_status if problems else 0
+    return exit_status

@@ -1,6 +1,6 @@
 """Scan libraries, and return when a stage is in the catalog.
 
-Without options it scans every library; with library options, those folders.
+Without options it scans every library. With options such as --movies PATH, it scans those folders.
 """
 
 import argparse
@@ -17,14 +17,14 @@ from shelflist_catalog.libraries import Library, Run, read_libraries
 from shelflist_catalog.status import Status, read_status
 from shelflist_catalog.work import PARKED
 from shelflist_cli.library_options import add_library_options, check_first_roots
-from shelflist_cli.scan_progress import showing_progress
+from shelflist_cli.scan_progress import report_problems, showing_progress
 from shelflist_cli.session import PIPELINE, in_session
 from shelflist_cli.terminal import counted, say, warn
 from shelflist_events.controls import PAUSED
 from shelflist_events.text import decode_path
 from shelflist_events.work import STAGES
 from shelflist_runtime.context import Context
-from shelflist_runtime.errors import IncompleteWalkError, UsageError
+from shelflist_runtime.errors import UsageError
 
 _WHY_PARKED = "parked until the next scan. `shelflist dead list` says why."
 
@@ -57,13 +57,11 @@ async def _scan(arguments: argparse.Namespace, started: float, context: Context)
         runs = await wait_for_stage(context, run_ids, arguments.until)
     await drop_withdrawn_pictures(context)  # Without `up`, no janitor would.
     status = await read_status(context.catalog, await context.catalog_built())
-    problems = [run.report.problem for run in runs if run.report and run.report.problem]
-    for problem in dict.fromkeys(problems):
-        warn(problem)
+    exit_status = report_problems(runs)
     cancelled = any(run.report and run.report.cancelled for run in runs)
-    verdict = "cancelled" if cancelled else "incomplete" if problems else "complete"
+    verdict = "cancelled" if cancelled else "incomplete" if exit_status else "complete"
     _summarize(status, runs, verdict, time.monotonic() - started)
-    return IncompleteWalkError.exit_status if problems else 0
+    return exit_status
 
 
 async def _start(arguments: argparse.Namespace, context: Context) -> tuple[set[UUID], set[UUID]]:

@@ -16,12 +16,13 @@ from msgspec.structs import replace
 
 from shelflist_actions.registration import Root, configured_roots, register, roots_in
 from shelflist_actions.tokens import admin_token
+from shelflist_cli.embedded.directory import check_not_up
 from shelflist_cli.embedded.host import host_command
 from shelflist_cli.embedded.instance import own_instance
 from shelflist_cli.library_options import add_library_options, check_first_roots
 from shelflist_cli.preloading import preload
 from shelflist_cli.session import connected, settings_of, with_servers
-from shelflist_cli.terminal import say
+from shelflist_cli.terminal import say, warn
 from shelflist_gateway.address import Address
 from shelflist_gateway.signing import Signer
 from shelflist_runtime.context import Context
@@ -33,12 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_library_options(parser)
     parser.add_argument("--demo", action="store_true", help="make a small library to look at")
     parser.add_argument(
-        "--listen", metavar="HOST:PORT", help="default: 127.0.0.1:8484; port 0 picks a free one"
+        "--listen",
+        metavar="HOST:PORT",
+        help="default: 127.0.0.1:8484; host 0.0.0.0 admits other machines, port 0 picks a free one",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = settings_of(arguments)
+    check_not_up(settings.data)  # Or its port would be blamed.
     address = _free_address(arguments.listen or settings.listen)
     roots = roots_in(vars(arguments))
     check_first_roots(roots, settings)
@@ -70,6 +74,8 @@ def _free_address(text: str) -> Address:
 def _make_demo(folder: Path) -> list[Root]:
     from shelflist_cli.demo import make_demo
 
+    if not folder.exists():
+        warn("Making the demo library, which takes a few seconds.")
     return [Root(kind, str(path)) for kind, path in make_demo(folder).items()]
 
 

@@ -4,17 +4,19 @@ import json
 import os
 import sys
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
-from shelflist_cli.embedded.errors import DataDirectoryError
+from shelflist_cli.embedded.errors import AlreadyUpError, DataDirectoryError
 from shelflist_cli.embedded.files import Lock, make_private_folder, write_private
 from shelflist_cli.embedded.nats import Nats
 from shelflist_cli.embedded.postgres import Postgres
 from shelflist_cli.embedded.server import Server
 from shelflist_cli.embedded.supervisor import Servers
-from shelflist_runtime.errors import ShelflistError, UsageError
+from shelflist_runtime.errors import UsageError
 
 _KINDS: dict[str, type[Server]] = {"nats": Nats, "postgres": Postgres}
+_OWNER_LOCK = "up.lock"
 
 
 def check_owner(data_dir: Path) -> None:
@@ -24,6 +26,12 @@ def check_owner(data_dir: Path) -> None:
         raise DataDirectoryError(
             data_dir, f"it belongs to user {owner}, so run shelflist as that user, not as root"
         )
+
+
+def check_not_up(data_dir: Path) -> None:
+    with suppress(OSError), closing(Lock(data_dir / "run" / _OWNER_LOCK, create=False)) as lock:
+        if not lock.try_acquire():
+            raise AlreadyUpError(data_dir)
 
 
 class Directory:
@@ -37,15 +45,12 @@ class Directory:
         self._record = self.run_folder / "servers.json"
         self._door = Lock(self.run_folder / "door.lock")  # Held while arriving and leaving.
         self._users = Lock(self.run_folder / "users.lock")  # Shared by all who are inside.
-        self._owner = Lock(self.run_folder / "up.lock")
+        self._owner = Lock(self.run_folder / _OWNER_LOCK)
 
     def own(self) -> None:
         """Become the one `up` of this directory, and wait until no command uses it."""
         if not self._owner.try_acquire():
-            raise ShelflistError(
-                f"Shelflist is already up on {self.path}. "
-                "Stop that one first, or choose another directory with --data."
-            )
+            raise AlreadyUpError(self.path)
         if not self._arrive_alone():
             print(f"Waiting for another command to finish with {self.path}", file=sys.stderr)
             self._door.release()

@@ -22,6 +22,14 @@ class DataDirectoryError(ShelflistError):
         )
 
 
+class AlreadyUpError(ShelflistError):
+    def __init__(self, data_dir: Path) -> None:
+        super().__init__(
+            f"Shelflist is already up on {data_dir}. To add a library to it, use `shelflist scan`. "
+            "Otherwise stop it first, or choose another directory with --data."
+        )
+
+
 class ServiceRefusedError(ShelflistError):
     """A service will not run, and has already told the user why."""
 

@@ -28,8 +28,8 @@ def write_private(path: Path, text: str, *, durable: bool = False) -> None:
 class Lock:
     """A `flock`. A child process that inherits `descriptor` holds it too, for life."""
 
-    def __init__(self, path: Path) -> None:
-        self.descriptor = open_private(path, os.O_RDWR)
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self.descriptor = (open_private if create else os.open)(path, os.O_RDWR)
 
     def acquire(self, *, shared: bool = False) -> None:
         fcntl.flock(self.descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
