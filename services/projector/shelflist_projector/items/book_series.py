@@ -7,16 +7,23 @@ from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from shelflist_events.items import Description, item_key_id
+from shelflist_naming.numerals import SPELLED, fraction_of
 from shelflist_naming.words import squashed
 from shelflist_projector.items.shelves import Described, Group, Member
 
 _VOLUME = r"(?:book|vol(?:ume|\.)?|part|no\.|deel|band|tome)"
 _BREAK = r"(?:: | [-–—] )"
+_IN_WORDS = rf"(?:{SPELLED}|[ivx]{{1,5}})"
 # Shared first words prove nothing ("The Last Day", "The Last Ship"), so a prefix needs an edge.
 _PREFIXED = (
     re.compile(
         rf"(?P<prefix>.+?)(?:(?:,? |{_BREAK})(?:{_VOLUME} |#)| )"
         rf"(?P<number>[0-9]{{1,2}}(?:\.5)?)(?:{_BREAK}.+)?",
+        re.IGNORECASE,
+    ),
+    # A number in words needs its "Book": "Henry V" is no sequel.
+    re.compile(
+        rf"(?P<prefix>.+?)(?:,? |{_BREAK}){_VOLUME} (?P<number>{_IN_WORDS})(?:{_BREAK}.+)?",
         re.IGNORECASE,
     ),
     re.compile(rf"(?P<prefix>.+?){_BREAK}.+"),
@@ -25,7 +32,7 @@ _PREFIXED = (
 _EDITION = re.compile(
     r"\b(?:a novel|edition|(?:un)?abridged|annotated|illustrated)\W*$", re.IGNORECASE
 )
-_NO_NAME = re.compile(rf"{_VOLUME}?[\W\d]*", re.IGNORECASE)
+_NO_NAME = re.compile(rf"{_VOLUME}?[\W\d]*|{_VOLUME} {_IN_WORDS}", re.IGNORECASE)
 
 
 class _Claim(NamedTuple):
@@ -76,7 +83,7 @@ def _claim(book: Member) -> _Claim | None:
     if any(squashed(it.name) == squashed(found["prefix"]) for it in book.description.credits):
         return None
     number = found.groupdict().get("number")
-    return _Claim(book, found["prefix"], float(number) if number else None)
+    return _Claim(book, found["prefix"], fraction_of(number) if number else None)
 
 
 def _is_series(claims: Sequence[_Claim]) -> bool:
