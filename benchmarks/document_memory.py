@@ -27,7 +27,8 @@ COMIC_BYTES = 500_000_000
 IMAGES = {
     "baseline.jpg": (10_000, "RGB", {}),
     "progressive.jpg": (10_000, "RGB", {"progressive": True}),
-    "progressive-largest.jpg": (8_000, "RGB", {"progressive": True}),
+    "progressive-444-largest.jpg": (7_000, "RGB", {"progressive": True, "subsampling": 0}),
+    "deep.png": (10_000, "I;16", {}),
     "grey.png": (10_000, "L", {}),
     "colour.png": (10_000, "RGB", {}),
     "alpha-largest.png": (7_000, "RGBA", {}),

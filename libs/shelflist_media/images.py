@@ -11,16 +11,18 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from shelflist_media.blame import blaming_contents
 from shelflist_media.errors import BadMediaError
-from shelflist_media.png_bands import has_bands, png_bands
+from shelflist_media.png_bands import banded_size, has_bands, png_bands
 
 MAX_PIXELS = 250_000_000
 MAX_SIDE = 100_000
 MAX_DECODING_BYTES = 200_000_000
+MAX_PROGRESSIVE_BYTES = 315_000_000  # For 100 megapixels. libjpeg frees it before any is copied.
 
 # Only these decoders see a file: some of Pillow's others run outside programs.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "AVIF", "TIFF")
 # Peak bytes per pixel, for the decoders that keep canvases beside Pillow's own.
 _DECODING_COST = {"WEBP": 17, "AVIF": 18, "TIFF": 12, "GIF": 5}
+_ROOMY_PIXELS = 40_000_000  # Past this, a progressive JPEG leaves room for its smallest draft only.
 _BAND_PIXELS = 1_000_000
 _MAX_REDUCTION = 64  # A band is at least this many rows.
 _TURNS = {
@@ -61,18 +63,7 @@ def open_picture(source: Path | bytes, longest_side: int) -> Picture:
     ):
         original = _identify(file)
         width, height = original.size
-        original.draft(None, _fit(original.size, longest_side))
-        if _decoding_bytes(original, width * height) <= MAX_DECODING_BYTES:
-            original.load()
-            orientation, bands = _orientation(original), partial(_cropped_bands, original)
-        elif has_bands(original):  # Asking for its EXIF would load all of it.
-            orientation, bands = None, partial(png_bands, file, original)
-        else:
-            raise BadMediaError(
-                f"The image is too large to decode: {width}×{height} pixels of {original.format} "
-                f"need over {MAX_DECODING_BYTES // 10**6} MB. Save a smaller copy."
-            )
-        image = _shrink(original, bands, longest_side)
+        image, orientation = _decode(file, original, longest_side)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     if orientation in _SIDEWAYS:
@@ -109,6 +100,26 @@ def _identify(file: BinaryIO) -> Image.Image:
     return image
 
 
+def _decode(file: BinaryIO, original: Image.Image, longest_side: int) -> tuple[Image.Image, object]:
+    """Return the shrunk picture, and its EXIF orientation."""
+    width, height = original.size
+    is_progressive = bool(original.info.get("progressive"))
+    is_tight = is_progressive and width * height > _ROOMY_PIXELS
+    original.draft(None, (1, 1) if is_tight else _fit(original.size, longest_side))
+    limit = MAX_PROGRESSIVE_BYTES if is_progressive else MAX_DECODING_BYTES
+    if _decoding_bytes(original, width * height) <= limit:
+        original.load()
+        orientation, bands = _orientation(original), partial(_cropped_bands, original)
+        return _shrink(original, original.size, bands, longest_side), orientation
+    if has_bands(original):  # Asking for its EXIF would load all of it.
+        bands = partial(png_bands, file, original)
+        return _shrink(original, banded_size(original), bands, longest_side), None
+    raise BadMediaError(
+        f"The image is too large to decode: {width}×{height} pixels of {original.format} "
+        f"need over {limit // 10**6} MB. Save a smaller copy."
+    )
+
+
 def _fit(size: tuple[int, int], longest_side: int) -> tuple[int, int]:
     scale = min(1, longest_side / max(size))
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
@@ -132,10 +143,13 @@ def _cropped_bands(image: Image.Image, rows: int) -> Iterator[Image.Image]:
 
 
 def _shrink(
-    original: Image.Image, bands: Callable[[int], Iterator[Image.Image]], longest_side: int
+    original: Image.Image,
+    size: tuple[int, int],
+    bands: Callable[[int], Iterator[Image.Image]],
+    longest_side: int,
 ) -> Image.Image:
     """Convert and reduce band by band, so that there is no second full-size copy. Closes it."""
-    width, height = original.size
+    width, height = size
     mode = "RGBA" if original.has_transparency_data else "RGB"
     factor = min(_MAX_REDUCTION, max(1, max(width, height) // longest_side))
     rows = factor * max(1, _BAND_PIXELS // (width * factor))

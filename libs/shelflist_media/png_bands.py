@@ -13,36 +13,57 @@ _SIGNATURE_BYTES = 8
 _CHECKSUM_BYTES = 4
 _READ_BYTES = 1 << 16
 _UNFILTERED = b"\0"
+_FIRST_PASS_STEP = 8  # An interlaced file begins with every eighth pixel of every eighth row.
+# Pillow's names for how samples are stored: the mode of their high bytes, and bytes per sample.
+_SAMPLES = {
+    "RGB": ("RGB", 1), "RGBA": ("RGBA", 1), "LA": ("LA", 1), "RGB;16B": ("RGB", 2),
+    "RGBA;16B": ("RGBA", 2), "LA;16B": ("LA", 2), "I;16B": ("L", 2),
+}  # fmt: skip
 
 
 def has_bands(image: Image.Image) -> bool:
-    """Tell whether a PNG's rows come in order, in the very bytes that Pillow would give back."""
-    return (
-        isinstance(image, PngImageFile)
-        and not image.info.get("interlace")
-        and image.mode in ("RGB", "RGBA", "LA")
-        and image.tile[0].args == image.mode
-    )
+    return isinstance(image, PngImageFile) and image.tile[0].args in _SAMPLES
+
+
+def banded_size(png: Image.Image) -> tuple[int, int]:
+    """Return the size of the picture that the bands make up."""
+    step = _FIRST_PASS_STEP if png.info.get("interlace") else 1
+    return -(-png.width // step), -(-png.height // step)
 
 
 def png_bands(file: BinaryIO, png: Image.Image, rows: int) -> Iterator[Image.Image]:
-    row_bytes = png.width * len(png.mode)
-    inflater, pieces = zlib.decompressobj(), _image_data(file)
-    above = bytes(row_bytes)
-    for top in range(0, png.height, rows):
-        height = min(rows, png.height - top)
+    assert isinstance(png, PngImageFile)
+    mode, depth = _SAMPLES[str(png.tile[0].args)]
+    width, height = banded_size(png)
+    stored = _stored_rows(file, 1 + width * len(mode) * depth)
+    above = bytes(width * len(mode))
+    for top in range(0, height, rows):
+        count = min(rows, height - top)
         # A row is stored as its difference from the one above, so each band starts with that.
         filtered = bytearray(_UNFILTERED + above)
-        while missing := (1 + height) * (1 + row_bytes) - len(filtered):
-            piece = inflater.unconsumed_tail or next(pieces, b"")
-            if not ((more := inflater.decompress(piece, missing)) or piece):
-                raise EOFError
-            filtered += more
-        size, stored = (png.width, 1 + height), zlib.compress(filtered, 0)
-        band = Image.frombytes(png.mode, size, stored, "zip", png.mode)
-        band.info = png.info  # Names a transparent colour, if there is one.
-        above = band.crop((0, height, *size)).tobytes()
+        for _ in range(count):
+            row = next(stored)
+            filtered += row[:1] + row[1::depth]  # Filters never mix high and low bytes.
+        size = width, 1 + count
+        band = Image.frombytes(mode, size, zlib.compress(filtered, 0), "zip", mode)
+        if depth == 1:
+            band.info = png.info  # Names a transparent colour, if there is one.
+        above = band.crop((0, count, *size)).tobytes()
         yield band.crop((0, 1, *size))
+    for _ in _image_data(file):  # A cut may lie in the passes that were not needed.
+        pass
+
+
+def _stored_rows(file: BinaryIO, row_bytes: int) -> Iterator[bytes]:
+    inflater, row = zlib.decompressobj(), b""
+    for piece in _image_data(file):
+        unread = piece
+        while more := inflater.decompress(unread, row_bytes - len(row)):
+            row, unread = row + more, inflater.unconsumed_tail
+            if len(row) == row_bytes:
+                yield row
+                row = b""
+    raise EOFError
 
 
 def _image_data(file: BinaryIO) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import blurhash
 import pytest
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageChops, ImageCms, ImageOps, ImageStat
 
 from shelflist_analyzer.images.covers import keep_cover
 from shelflist_analyzer.images.hashing import hash_image
@@ -13,6 +13,7 @@ from shelflist_media.cache import Cache
 from shelflist_media.errors import BadMediaError
 from shelflist_media.images import open_picture
 from tests.support.documents import damaged, picture, png_claiming, saved
+from tests.support.videos import ffmpeg
 
 ORANGE = (200, 100, 50)
 FLAT = Image.new("RGB", (300, 450), ORANGE)
@@ -181,3 +182,20 @@ def test_a_png_too_large_for_memory_is_decoded_in_bands(monkeypatch, mode):
         open_picture(contents[:-500], 100)
     with pytest.raises(BadMediaError, match="too large to decode"):
         open_picture(saved(slope, "BMP"), 100)
+
+
+@pytest.mark.parametrize("pixels", ["rgb24", "rgba", "rgb48be", "rgba64be", "ya16be", "gray16be"])
+@pytest.mark.parametrize("options", ["", "-flags +ildct"], ids=["plain", "interlaced"])
+def test_a_large_png_of_any_depth_or_order_gives_its_picture(
+    monkeypatch, tmp_path, pixels, options
+):
+    source = "-f lavfi -i gradients=size=803x605:seed=1 -frames:v 1 -pred mixed"
+    contents = ffmpeg(f"{source} -pix_fmt {pixels} {options}", tmp_path / "a.png").read_bytes()
+    whole = open_picture(contents, 32)
+    monkeypatch.setattr(images, "MAX_DECODING_BYTES", 1000)
+    monkeypatch.setattr(images, "_BAND_PIXELS", 2000)
+    banded = open_picture(contents, 32)
+    assert (banded.width, banded.height, banded.image.size) == (803, 605, whole.image.size)
+    assert max(ImageStat.Stat(ImageChops.difference(banded.image, whole.image)).mean) < 2
+    with pytest.raises(BadMediaError, match="cut short"):
+        open_picture(contents[:-500], 32)
