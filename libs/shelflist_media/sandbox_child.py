@@ -1,5 +1,6 @@
 """The child process in which media is parsed."""
 
+import gc
 import os
 import pickle
 import resource
@@ -7,8 +8,10 @@ import signal
 import socket
 import stat
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pkgutil import resolve_name
 
 import msgspec
@@ -16,9 +19,11 @@ import msgspec
 from shelflist_events.text import clean_name
 from shelflist_media.cache import Cache
 from shelflist_media.errors import BadMediaError
+from shelflist_media.memory import release_memory
 from shelflist_media.sandbox_protocol import Call, Reply, Request
 
 MEMORY_LIMIT_MB = 1536
+_HEAVY_CPU_S = 0.02
 
 _Function = Callable[[str, object, Cache], object]
 
@@ -52,14 +57,24 @@ def _answer(function: _Function, call: Call, cache: Cache) -> Reply:
         )
 
 
+@lru_cache
+def _load(name: str) -> _Function:
+    function: _Function = resolve_name(name)
+    gc.freeze()  # What was imported is never walked again, which makes a collection cheap.
+    return function
+
+
 def _serve(channel: socket.socket) -> None:
     requests = channel.makefile("rb")
     while True:
         request: Request = pickle.load(requests)
-        function, cache = resolve_name(request.function), Cache(request.cache)
+        function, cache = _load(request.function), Cache(request.cache)
         for call in request.calls:
             signal.alarm(int(request.time_limit_s) + 30)  # Ends a hang that outlives the parent.
+            began = time.process_time()
             channel.sendall(msgspec.json.encode(_answer(function, call, cache)) + b"\n")
+            if time.process_time() - began > _HEAVY_CPU_S:
+                release_memory()  # Decoders are cycles, which hold megabytes that gc cannot see.
         signal.alarm(0)
 
 

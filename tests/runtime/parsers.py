@@ -23,6 +23,13 @@ def parse(location, _spec, cache):
             raise KeyError("box")
         case "flaky":
             raise OSError(errno.EIO, os.strerror(errno.EIO))
+        case "hoarding":
+            hoard = [b"x" * (100 << 20)]
+            hoard.append(hoard)
+            until = time.process_time() + 0.05
+            while time.process_time() < until:
+                pass
+            return os.getpid()
         case "killed":
             os.kill(os.getpid(), signal.SIGKILL)
     return cache.store(location.encode(), "txt")

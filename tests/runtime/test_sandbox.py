@@ -96,3 +96,11 @@ async def test_prepared_children_do_the_work(tmp_path, monkeypatch):
 
         assert (len(prepared), reply.verdict) == (2, "done")
         assert set(psutil.Process().children()) - before == prepared
+
+
+async def test_what_heavy_calls_leave_in_cycles_does_not_pile_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    call = Call(str(lay_out(tmp_path / "media", {"hoarding"}) / "hoarding"), None)
+    async with Sandbox(tmp_path / "cache", background=False) as sandbox:
+        *_, last = await sandbox.run("parsers:parse", [call] * 4, 60)
+        assert psutil.Process(int(bytes(last.value))).memory_info().rss < 200 << 20
