@@ -45,7 +45,7 @@ class AudioProbe(Record, frozen=True, kw_only=True):
     replay_gain: ReplayGain | None = None
     chapters: tuple[Chapter, ...] = ()
     has_cover: bool = False
-    warning: str | None = None  # Why it will not play in full. It is its outcome's error too.
+    flaw: str | None = None  # Why it will not play in full.
 
 
 class AudioSpec(FileSpec, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ class DocumentProbe(Record, frozen=True, kw_only=True):
     has_media_overlays: bool = False
     is_right_to_left: bool = False
     warning: str | None = None
+    flaw: str | None = None  # Why readers cannot open it.
 
 
 class DocumentSpec(FileSpec, frozen=True, kw_only=True):
@@ -26,7 +27,7 @@ class DocumentsRead(Results, frozen=True, kw_only=True, tag="documents_read.v1")
 
 DOCUMENT = Job(
     name="document",
-    version=1,
+    version=2,
     stage="probed",
     spec=DocumentSpec,
     result=DocumentsRead,

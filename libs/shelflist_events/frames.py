@@ -29,7 +29,7 @@ class StillsTaken(Results, frozen=True, kw_only=True, tag="stills_taken.v1"):
 
 STILLS = Job(
     name="stills",
-    version=1,
+    version=2,
     stage="analyzed",
     spec=StillsSpec,
     result=StillsTaken,
@@ -40,7 +40,7 @@ STILLS = Job(
 
 
 class CropSpec(FileSpec, frozen=True, kw_only=True):
-    duration_ms: int
+    duration_ms: int | None  # None when the file has no picture to sample.
 
 
 class Rectangle(Record, frozen=True, array_like=True):

@@ -37,7 +37,7 @@ def probe(tmp_path):
 def complaint(probe):
     def complaint(contents):
         try:
-            return probe(contents).warning
+            return probe(contents).flaw
         except BadMediaError as error:
             return str(error)
 
@@ -119,7 +119,7 @@ def test_the_frames_of_an_old_musepack_are_counted(complaint):
 def test_a_protected_wma_is_reported(probe):
     comments = UUID("86d15240-311d-11d0-a3a4-00a0c90348f6").bytes_le
     encryption = UUID("2211b3fb-bd23-11d2-b4b7-00a0c955fc6e").bytes_le
-    assert "DRM" in probe(tone("wma").replace(comments, encryption)).warning
+    assert "DRM" in probe(tone("wma").replace(comments, encryption)).flaw
 
 
 async def test_a_cut_track_is_reported_until_it_is_whole(shelflist, tmp_path):

@@ -83,7 +83,7 @@ def test_every_format_gives_the_same_description(tmp_path, extension, codec):
         collection="Salt Hymns",
         provider_ids={"musicbrainz_release": RELEASE, "musicbrainz_recording": RECORDING},
     )
-    assert (found.stream.codec, found.warning) == (codec, None)
+    assert (found.stream.codec, found.flaw) == (codec, None)
     assert found.stream.sample_rate == (48_000 if codec == "opus" else 44_100)
     assert found.duration_ms == pytest.approx(1000, abs=100)
     assert found.replay_gain == ReplayGain(-6.5, 0.98)

@@ -82,10 +82,10 @@ def test_drm_is_a_warning_but_an_obfuscated_font_is_not(written):
     locked = encryption("http://www.w3.org/2001/04/xmlenc#aes128-cbc", "OPS/front.jpg")
     found = probe_document(written("a.epub", epub(cover=b"x", members=locked)), is_comic=False)
     assert (found.description.title, found.has_cover) == ("Tin Roofs", False)
-    assert "DRM" in found.warning
+    assert "DRM" in found.flaw
 
     font = encryption("http://www.idpf.org/2008/embedding", "OPS/font.otf")
-    assert probe_document(written("b.epub", epub(members=font)), is_comic=False).warning is None
+    assert probe_document(written("b.epub", epub(members=font)), is_comic=False).flaw is None
 
 
 def test_one_resource_is_read_and_nothing_outside(written):

@@ -19,6 +19,7 @@ from shelflist_actions.segments import (
 )
 from shelflist_bus import worker
 from shelflist_catalog.segments import Search
+from shelflist_events.base import Outcome
 from shelflist_events.segments import AudioFingerprinted, SeasonSearched
 from shelflist_runtime.errors import UsageError
 from shelflist_runtime.host import run_services
@@ -69,9 +70,8 @@ async def chunks(shelflist):
 
 async def decodes(shelflist):
     """Return how often each file was fingerprinted, fewest first."""
-    return sorted(
-        Counter(it.subject_id for each in await chunks(shelflist) for it in each).values()
-    )
+    outcomes = (it for each in await chunks(shelflist) for it in each if it.value or it.error)
+    return sorted(Counter(it.subject_id for it in outcomes).values())
 
 
 async def settled(shelflist):
@@ -87,6 +87,7 @@ async def test_weekly_arrivals_decode_only_themselves_and_end_as_one_batch_would
         await shelflist.scan("analyzed", shows=shows)
         if number == 3:
             assert await segments(shelflist) == {name(3): {}}
+            assert await decodes(shelflist) == []
     await assert_all_found(shelflist, (1, 2, 3, 4))
     assert await decodes(shelflist) == [1] * 4
     weekly = await segments(shelflist)
@@ -100,6 +101,18 @@ async def test_weekly_arrivals_decode_only_themselves_and_end_as_one_batch_would
     await shelflist.scan("analyzed")
     later = (await shelflist.facts())[length:]
     assert not [it for it in later if isinstance(it, SeasonSearched | AudioFingerprinted)]
+
+
+async def test_a_failure_goes_with_the_audio_that_caused_it(shelflist, shows, masters):
+    deliver(masters, shows, 1, 2)
+    await shelflist.scan("analyzed", shows=shows)
+    results = await shelflist.query("SELECT * FROM results WHERE job = 'fingerprint'")
+    failures = [Outcome(it["subject_id"], it["input_key"], error="Undecodable.") for it in results]
+    await shelflist.context.record(AudioFingerprinted(outcomes=failures))
+
+    make_video(shows / name(1))
+    await shelflist.scan("analyzed")
+    assert [row.get("error") for row in await shelflist.export()] == [None, "Undecodable."]
 
 
 async def test_a_season_in_two_directories_is_matched_whole(shelflist, shows, masters, tmp_path):

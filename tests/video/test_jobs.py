@@ -138,6 +138,22 @@ async def test_a_failed_still_is_no_error_once_there_is_a_backdrop(shelflist, ro
     assert "error" not in (await analyze(shelflist))[FILM]
 
 
+@pytest.mark.parametrize("has_failed", [True, False])
+async def test_a_file_that_can_no_longer_be_sampled_keeps_no_crop_or_still(
+    shelflist, root, has_failed
+):
+    make_video(root / FILM, options=LETTERBOXED)
+    await analyze(shelflist, movies=root)
+    if has_failed:
+        (found,) = await shelflist.query("SELECT * FROM results WHERE job = 'crop'")
+        failure = Outcome(found["subject_id"], found["input_key"], error="Undecodable.")
+        await shelflist.context.record(CropsDetected(outcomes=[failure]))
+
+    make_video(root / FILM, options=f"{H264} -an -live 1")
+    assert not {"duration_ms", "crop", "error"} & (await analyze(shelflist))[FILM].keys()
+    assert await stills(shelflist) == []
+
+
 async def test_a_library_chooses_its_subtitle_languages(shelflist, root):
     async def extracted(**options):
         await shelflist.start("analyzer")

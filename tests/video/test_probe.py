@@ -150,6 +150,10 @@ def test_signatures_outlast_a_flag_but_not_another_encode(tmp_path):
         ("a.avi", None),
         ("a.mp4", None),
         ("a.mp4", f"{H264} {AAC} -movflags +faststart"),
+        ("a.mp4", f"{H264} {AAC} -g 1 -movflags frag_keyframe+empty_moov+skip_trailer"),
+        ("a.wmv", "-c:v wmv2 -c:a wmav2"),
+        ("a.flv", f"{H264} {AAC}"),
+        ("a.ogv", "-c:v libtheora -c:a libvorbis"),
     ],
 )
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.9])

@@ -52,6 +52,17 @@ def test_a_still_has_the_shape_that_a_player_shows(tmp_path, size, filters, show
     assert still(clip(tmp_path / "a.mkv", filters, size=size)).size == shown
 
 
+@pytest.mark.parametrize(
+    ("filters", "shown"),
+    [
+        ("scale=320:132,pad=320:180:0:24", (320, 132)),
+        ("scale=240:180,pad=320:180:40:0", (240, 180)),
+    ],
+)
+def test_a_still_has_no_black_bars(tmp_path, filters, shown):
+    assert still(clip(tmp_path / "a.mkv", f"{filters},setsar=1")).size == shown
+
+
 def test_a_phone_video_stands_upright(tmp_path):
     clip(tmp_path / "flat.mp4")
     path = ffmpeg("-i flat.mp4 -c copy -metadata:s:v rotate=90", tmp_path / "a.mp4")

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Callable
 from functools import partial
+from math import isfinite
 
 from shelflist_analyzer.payloads import Payload
 
@@ -13,7 +14,8 @@ FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"free", b"wide", b"skip")
 _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 _ESSENTIAL_BOXES = (b"moov", b"mdat", b"moof")
 _ASF_DATA = b"\x36\x26\xb2\x75"
-_MOST_PARTS = 16  # A fragmented MP4 has thousands, and each would cost a read.
+_MOST_PARTS = 32
+_MOST_BOXES = 50_000  # Two to a fragment. FFmpeg visits them too.
 # A program that writes to a pipe cannot go back for the length, and puts one near a limit.
 _UNKNOWN_LENGTHS = (range(0x7F000000, 0x80000100), range(0xFFFF0000, 1 << 32))
 _LONGEST_OGG_PAGE = 65_307
@@ -37,7 +39,7 @@ def promised_size(payload: Payload) -> int:
 
 def _mp4(payload: Payload) -> int:
     offset = 0
-    for _ in range(_MOST_PARTS):
+    for _ in range(_MOST_BOXES):
         box = payload.read(offset, 16)
         length = int.from_bytes(box[:4])
         if length == 1:
@@ -98,9 +100,24 @@ def _dsf(payload: Payload) -> int:
 
 
 def _asf(payload: Payload) -> int:
-    data_at = int.from_bytes(payload.head[16:24], "little")
-    name, length = struct.unpack("<4s12xq", payload.read(data_at, 24))
-    return data_at + int(length) if name == _ASF_DATA else 0
+    """Go from object to object: some taggers leave a wrong length on the header that holds them."""
+    offset = 30
+    for _ in range(_MOST_PARTS):
+        name, length = struct.unpack("<4s12xQ", payload.read(offset, 24))
+        offset += int(length)
+        if name == _ASF_DATA:
+            return offset
+    return 0
+
+
+def _flv(payload: Payload) -> int:
+    """Its stated size is often stale, so it counts only if the file stops inside a packet."""
+    _, found, rest = payload.read(0, 1024).partition(b"\0\x08filesize\0")
+    last = payload.read(max(0, payload.size - 4 - int.from_bytes(payload.tail(4))), 4)
+    if not found or int.from_bytes(last[1:]) + 11 == int.from_bytes(payload.tail(4)):
+        return 0
+    (stated,) = struct.unpack_from(">d", rest)
+    return int(stated) if isfinite(stated) else 0
 
 
 def _monkeys_audio(payload: Payload) -> int:
@@ -142,6 +159,7 @@ _BY_SIGNATURE: dict[bytes, Callable[[Payload], int]] = {
     b"BW64": _rf64,
     b"DSD ": _dsf,
     b"\x30\x26\xb2\x75": _asf,
+    b"FLV\1": _flv,
     b"MAC ": _monkeys_audio,
     b"TTA1": _true_audio,
     b"OggS": _ogg,

@@ -1,7 +1,5 @@
 """The `fingerprint` job's work on one file. It runs in a child process."""
 
-import gc
-
 import av
 from av.container import InputContainer
 
@@ -16,7 +14,8 @@ from shelflist_segments.fingerprint import Frames, fingerprint, samples_in
 
 def fingerprint_file(location: str, spec: FingerprintSpec, cache: Cache) -> list[Excerpt]:
     """Return the requested excerpts, decoding only those that this node does not have yet."""
-    gc.collect()  # The last file's resamplers are cycles, which hold megabytes that gc cannot see.
+    if not spec.request.spans:
+        return []
     request = spec.request
     earlier = spec.earlier if is_about(spec.earlier_key, request.audio) else None
     kept = {each.span: each for each in earlier or () if is_intact(cache, each)}

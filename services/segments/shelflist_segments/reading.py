@@ -13,7 +13,7 @@ from shelflist_events.segments import (
 from shelflist_media.cache import Cache
 from shelflist_media.errors import BadMediaError
 from shelflist_segments.excerpts import is_intact
-from shelflist_segments.files import SeasonFile
+from shelflist_segments.files import Heard, SeasonFile
 from shelflist_segments.inventory import Inventory, Reading
 from shelflist_segments.season import Recording, search
 from shelflist_segments.tracks import common_language
@@ -35,13 +35,18 @@ def read_season(_location: str, inventory: Inventory, cache: Cache) -> Reading:
 
 
 def _report(files: Sequence[SeasonFile]) -> SeasonReport:
+    recordings = sorted((it for file in files for it in file.recordings), key=lambda it: it.episode)
+    if len({it.episode for it in recordings}) < 2:  # Nothing to compare, so nothing is decoded.
+        return _concluded(files, {kind: {} for kind in SEGMENT_TYPES})
     if requests := _requests(files, {}):
         return SeasonReport(requests=requests)
-    recordings = sorted((it for file in files for it in file.recordings), key=lambda it: it.episode)
     verdicts = {kind: search(recordings, kind) for kind in SEGMENT_TYPES}
     if requests := _requests(files, {kind: it.unresolved for kind, it in verdicts.items()}):
         return SeasonReport(requests=requests)
-    heard = {kind: verdict.found for kind, verdict in verdicts.items()}
+    return _concluded(files, {kind: verdict.found for kind, verdict in verdicts.items()})
+
+
+def _concluded(files: Sequence[SeasonFile], heard: Heard) -> SeasonReport:
     found = (file.segments(heard) for file in files)
     return SeasonReport(files=tuple(each for each in found if each.segments))
 

@@ -33,7 +33,7 @@ class _Contents(NamedTuple):
     duration_ms: int | None
     marks: list[Mark]
     has_cover: bool = False
-    warning: str | None = None
+    flaw: str | None = None
 
 
 def handle(location: str, spec: AudioSpec, _cache: Cache) -> AudioProbe:
@@ -42,7 +42,7 @@ def handle(location: str, spec: AudioSpec, _cache: Cache) -> AudioProbe:
 
 def probe_audio(path: str, role: AudioRole) -> AudioProbe:
     with blaming_contents(_UNREADABLE):
-        fields, stream, duration_ms, marks, has_cover, warning = _read(path, role)
+        fields, stream, duration_ms, marks, has_cover, flaw = _read(path, role)
     if role == "track":
         description, part = describe_track(fields), None
     else:
@@ -56,7 +56,7 @@ def probe_audio(path: str, role: AudioRole) -> AudioProbe:
         replay_gain=replay_gain(fields),
         chapters=to_chapters(marks, duration_ms) if marks else (),
         has_cover=has_cover,
-        warning=warning,
+        flaw=flaw,
     )
 
 
@@ -71,7 +71,7 @@ def _read(path: str, role: AudioRole) -> _Contents:
     contents = _demux(path) if audio is None else _parsed(audio, path, role, payload.size)
     if contents is None:
         raise BadMediaError(_CUT_SHORT if is_cut else _UNREADABLE)
-    return contents._replace(warning=_CUT_SHORT) if is_cut else contents
+    return contents._replace(flaw=_CUT_SHORT) if is_cut else contents
 
 
 def _parsed(audio: Audio, path: str, role: AudioRole, size: int) -> _Contents | None:
@@ -82,8 +82,8 @@ def _parsed(audio: Audio, path: str, role: AudioRole, size: int) -> _Contents | 
     is_long = role != "track" or (duration_ms or 0) >= _CHAPTERS_LIKELY_MS
     if _may_hide_more(audio, marks, is_long) and (demuxed := _demux(path)):
         fields, marks = fields or demuxed.fields, demuxed.marks or marks
-    warning = _PROTECTED if is_protected(audio) else None
-    return _Contents(fields, stream, duration_ms, marks, has_picture(audio), warning)
+    flaw = _PROTECTED if is_protected(audio) else None
+    return _Contents(fields, stream, duration_ms, marks, has_picture(audio), flaw)
 
 
 def _may_hide_more(audio: Audio, marks: list[Mark], is_long: bool) -> bool:

@@ -22,6 +22,7 @@ from shelflist_media.pdfs import Pdf
 
 _READABLE_SUFFIXES = (".epub", ".kepub", ".pdf", ".cbz", ".cbr", ".cb7", ".cbt")
 _COMIC_ARCHIVE_SUFFIXES = (".zip", ".rar", ".7z", ".tar")
+_PROTECTED = "The book is protected by DRM, so most readers cannot open it."
 
 
 def handle(location: str, spec: DocumentSpec, _cache: Cache) -> DocumentProbe:
@@ -61,9 +62,7 @@ def read_cover(path: Path, *, is_comic: bool) -> bytes | None:
 def _probe_epub(book: Epub, is_comic: bool) -> DocumentProbe:
     cover = _epub_cover(book, is_comic)
     warning = None
-    if book.encrypted_paths:
-        warning = "The book is protected by DRM, so most readers cannot open it."
-    elif not cover and (missing := next(book.named_covers(), None)):
+    if not (cover or book.encrypted_paths) and (missing := next(book.named_covers(), None)):
         name = clean_name(missing, 200)
         warning = f"The book names a cover, {name}, that it does not contain. Add a cover image."
     return DocumentProbe(
@@ -73,6 +72,7 @@ def _probe_epub(book: Epub, is_comic: bool) -> DocumentProbe:
         has_media_overlays=book.has_media_overlays,
         is_right_to_left=book.is_right_to_left,
         warning=warning,
+        flaw=_PROTECTED if book.encrypted_paths else None,
     )
 
 

@@ -1,14 +1,20 @@
 """Black bars: how deep they are in one frame, and what many frames agree on."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from av.video.frame import VideoFrame
+from av.video.reformatter import ColorRange
 from numpy.typing import NDArray
 
 from shelflist_events.frames import Rectangle
 
 Luma = NDArray[np.unsignedinteger[Any]]
+
+_PLANAR_LUMA = re.compile(r"yuv[aj]?4\d\dp(\d+le)?")
+_VIDEO_BLACK = 16
 
 # Brightness above black, in 8-bit steps.
 _BLACK_DRIFT = 2  # How far an encoder may lift a bar.
@@ -48,8 +54,19 @@ class Bars(NamedTuple):
         return all(bar.depth <= _SLIVER_PX for bar in self)
 
 
+def bars_of(frame: VideoFrame) -> Bars | None:
+    """Measure one frame, or return None for a black one."""
+    if not _PLANAR_LUMA.fullmatch(frame.format.name):
+        frame = frame.reformat(format="yuv420p", dst_color_range=ColorRange.MPEG)
+    plane, bits = frame.planes[0], frame.format.components[0].bits
+    samples = np.frombuffer(memoryview(plane), "u1" if bits == 8 else "<u2")
+    luma = samples.reshape(frame.height, -1)[:, : frame.width]
+    black = 0 if frame.color_range == ColorRange.JPEG else _VIDEO_BLACK
+    return measure_bars(luma, black, step=1 << bits - 8)
+
+
 def measure_bars(luma: Luma, black: int, step: int) -> Bars | None:
-    """Measure one frame, or return None for a black one. `step` is one 8-bit level."""
+    """`step` is one 8-bit level."""
     sides = (luma.T, luma.T[::-1], luma, luma[::-1])
     bars = [bar for lines in sides if (bar := _measure(lines, black, step))]
     return Bars(*bars) if len(bars) == len(sides) else None
@@ -100,6 +117,11 @@ def agreed_picture(frames: Sequence[Bars], width: int, height: int) -> Rectangle
     picture = Rectangle(width - left - right, height - top - bottom, left, top)
     share = picture.width * picture.height / (width * height)
     return picture if _SMALLEST_AREA <= share < 1 else None
+
+
+def lone_picture(bars: Bars, width: int, height: int) -> Rectangle | None:
+    """Return the picture of a frame that stands for itself alone, and needs no second witness."""
+    return agreed_picture([bars] * _FEWEST_WITNESSES, width, height)
 
 
 def _agreed_pair(near: Sequence[Bar], far: Sequence[Bar], span: int) -> tuple[int, int]:

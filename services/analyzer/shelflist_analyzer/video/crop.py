@@ -1,12 +1,6 @@
 """Crop detection: the part of the frame that holds all the picture."""
 
-import re
-
-import numpy as np
-from av.video.frame import VideoFrame
-from av.video.reformatter import ColorRange
-
-from shelflist_analyzer.video.bars import Bars, agreed_picture, measure_bars
+from shelflist_analyzer.video.bars import Bars, agreed_picture, bars_of
 from shelflist_analyzer.video.frames import FrameSampler
 from shelflist_events.frames import Crop, CropSpec
 from shelflist_media.cache import Cache
@@ -15,8 +9,6 @@ from shelflist_media.errors import BadMediaError
 
 # A film with a fifth of its scenes in a taller ratio shows one of them 199 times in 200.
 SAMPLES = 24
-_PLANAR_LUMA = re.compile(r"yuv[aj]?4\d\dp(\d+le)?")
-_VIDEO_BLACK = 16
 
 
 def sample_moments(duration_ms: int) -> list[int]:
@@ -24,6 +16,8 @@ def sample_moments(duration_ms: int) -> list[int]:
 
 
 def detect_crop(location: str, spec: CropSpec, _cache: Cache) -> Crop:
+    if spec.duration_ms is None:
+        return Crop()
     with open_container(location) as container:
         sampler = FrameSampler(container)
         decoder = sampler.film.codec_context
@@ -31,20 +25,10 @@ def detect_crop(location: str, spec: CropSpec, _cache: Cache) -> Crop:
         size = decoder.width, decoder.height
         measured: list[Bars | None] = []
         for frame in sampler.frames_near(sample_moments(spec.duration_ms), spec.duration_ms // 5):
-            bars = _bars_of(frame)
+            bars = bars_of(frame)
             if (frame.width, frame.height) != size or (bars and bars.are_absent):
                 return Crop()
             measured.append(bars)
         if not measured:
             raise BadMediaError("No frame of the video can be decoded.")
     return Crop(agreed_picture([bars for bars in measured if bars], *size))
-
-
-def _bars_of(frame: VideoFrame) -> Bars | None:
-    if not _PLANAR_LUMA.fullmatch(frame.format.name):
-        frame = frame.reformat(format="yuv420p", dst_color_range=ColorRange.MPEG)
-    plane, bits = frame.planes[0], frame.format.components[0].bits
-    samples = np.frombuffer(memoryview(plane), "u1" if bits == 8 else "<u2")
-    luma = samples.reshape(frame.height, -1)[:, : frame.width]
-    black = 0 if frame.color_range == ColorRange.JPEG else _VIDEO_BLACK
-    return measure_bars(luma, black, step=1 << bits - 8)

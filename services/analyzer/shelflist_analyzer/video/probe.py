@@ -8,6 +8,8 @@ from shelflist_analyzer.video.envelope import Envelope, read_envelope
 from shelflist_analyzer.video.signatures import signatures
 from shelflist_analyzer.video.streams import describe_stream, title_of
 from shelflist_events.video import MAX_CHAPTERS, MAX_STREAMS, Chapter, Stream, VideoProbe
+from shelflist_events.work import FileSpec
+from shelflist_media.cache import Cache
 from shelflist_media.containers import open_container
 from shelflist_media.errors import BadMediaError
 
@@ -21,6 +23,10 @@ _HEADER_TELLS_ALL = frozenset({"ac3", "mp2", "mp3", "opus", "vorbis", "flac", "a
 _CONTAINER_NAMES = {"mov": "mp4"}
 _HIGHEST_DVD_BIT_RATE = 15_000_000  # The format allows 10.08 Mbit/s.
 _LONGEST_MS = 1_000 * 3_600_000
+
+
+def handle(location: str, _spec: FileSpec, _cache: Cache) -> VideoProbe:
+    return probe_video(location)
 
 
 def probe_video(location: str) -> VideoProbe:
