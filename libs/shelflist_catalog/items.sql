@@ -49,7 +49,8 @@ ARRAY(
     SELECT row_to_json(held) FROM (
         SELECT file.id, path, kind, role, size, part, edition, disc, track, language, forced,
                hearing_impaired, accompanies, ordinal,
-               coalesce(file.error, outcomes.error) AS error,
+               coalesce(file.error, (SELECT min(error) FROM file_errors WHERE file_id = file.id))
+                   AS error,
                coalesce(outcomes.by_job, '{}') AS results,
                CASE role WHEN 'episode' THEN
                    (SELECT count(*) + 1 FROM further_episodes WHERE file_id = file.id)
@@ -70,7 +71,7 @@ ARRAY(
               AND (shared.id = video.id OR shared.accompanies = video.path)
         ) file
         CROSS JOIN LATERAL (
-            SELECT json_object_agg(job, value) AS by_job, min(results.error) AS error
+            SELECT json_object_agg(job, value) AS by_job
             FROM results
             WHERE subject_id = file.id AND kind <> 'subtitle'
               AND job IN ('probe', 'tags', 'document', 'crop', 'subtitles')
