@@ -6,6 +6,7 @@ from shelflist_actions.providers import offer_providers
 from shelflist_gateway.pages.browsing import PAGE_SIZE
 from shelflist_gateway.pages.visits import local_address
 from tests.pages.visiting import Visitor, item_address
+from tests.support.documents import epub, picture
 from tests.support.instance import eventually, lay_out
 from tests.support.providers import StandIns
 
@@ -108,6 +109,16 @@ async def test_an_unknown_address_is_a_page_for_a_browser_and_json_for_a_program
         assert visitor.texts("//h1") == ["Not found"]
     assert await visitor.open("/sign-out") == 405
     assert "does not take GET" in visitor.text
+
+
+async def test_a_series_of_books_shows_its_first_cover(gateway, shelflist, tmp_path):
+    books = {f"Lena Voss/Roofs/0{n} - Part {n}/book.epub": epub() for n in (1, 2)}
+    covers = {path.replace("book.epub", "cover.jpg"): picture() for path in books}
+    await shelflist.scan(books=lay_out(tmp_path / "Books", books | covers))
+    visitor = await Visitor.signed_in(gateway)
+    await visitor.open(await item_address(shelflist, "Roofs"))
+    own, first, second = visitor.document.xpath("//span[contains(@class, 'art')]/img/@src")
+    assert own == first != second
 
 
 async def test_a_title_is_corrected_and_reverted(gateway, shelflist, tmp_path):

@@ -65,6 +65,7 @@ async def library_grid(visit: Visiting, library_id: FromPath[UUID]) -> Html:
     window = Window(
         first=PAGE_SIZE, after=filters.after, sort=filters.sort, descending=newest_first
     )
+    total = await visit.browser.total(listing)  # First, so that it promises no more than is shown.
     page = await visit.browser.page(listing, window)
     return visit.page(
         "library.html",
@@ -74,7 +75,7 @@ async def library_grid(visit: Visiting, library_id: FromPath[UUID]) -> Html:
         filters=filters,
         is_filtered=listing != everything,
         genres=await visit.browser.genres(everything),
-        total=await visit.browser.total(listing),
+        total=total,
         cards=await read_cards(visit, page.ids),
         page=page,
     )

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from shelflist_catalog.holdings import HeldFile, main_files
 from shelflist_catalog.items import Detail, Item, Picture
+from shelflist_catalog.listings import Listing, Window
 from shelflist_events.items import PERSON_TYPES, Credit, Part, Role
 from shelflist_gateway.pages.visits import Visit
 from shelflist_gateway.pages.wording import ordinal
@@ -14,6 +15,7 @@ _MAKERS: tuple[Part, ...] = ("album_artist", "artist", "author")
 _SHAPES = {"album": "square", "track": "square", "episode": "wide"} | dict.fromkeys(
     PERSON_TYPES, "round"
 )
+_SERIES = ("book_series", "comic_series")
 _UPRIGHT: tuple[Role, ...] = ("poster", "thumb", "landscape", "fanart")
 _WIDE: tuple[Role, ...] = ("thumb", "landscape", "fanart", "poster")
 
@@ -22,6 +24,7 @@ _WIDE: tuple[Role, ...] = ("thumb", "landscape", "fanart", "poster")
 class Card:
     item: Item
     ancestors: Sequence[Item]  # The parent first.
+    first_part: Item | None = None  # Lends its cover to a series that has none.
 
     @property
     def shape(self) -> str:
@@ -73,7 +76,8 @@ class Card:
         return [it for it in self.playable if it.part is not None and it.edition == file.edition]
 
     def _first(self, roles: Sequence[Role]) -> Picture | None:
-        shown = (item.shown_pictures() for item in (self.item, *self.ancestors))
+        lenders = (self.item, *self.ancestors, self.first_part)
+        shown = (item.shown_pictures() for item in lenders if item)
         return next((it[role] for it in shown for role in roles if role in it), None)
 
 
@@ -95,7 +99,17 @@ async def with_ancestors(visit: Visit, items: Sequence[Item]) -> list[Card]:
         parent = known.get(item.parent_id)
         return [parent, *ancestors(parent)] if parent else []
 
-    return [Card(item, ancestors(item)) for item in items]
+    first_parts = await _first_parts(visit, items)
+    return [Card(item, ancestors(item), first_parts.get(item.id)) for item in items]
+
+
+async def _first_parts(visit: Visit, items: Sequence[Item]) -> dict[UUID | None, Item]:
+    if not (bare := [it.id for it in items if it.type in _SERIES and not it.pictures]):
+        return {}
+    parts = Listing(types=("book", "comic_volume"), sight=visit.token.library_ids)
+    pages = await visit.browser.related("children", bare, parts, Window(first=1, sort="number"))
+    ids = [part_id for page, _total in pages.values() for part_id in page.ids]
+    return {part.parent_id: part for part in await visit.items(ids, "images")}
 
 
 def _format(file: HeldFile) -> str:
