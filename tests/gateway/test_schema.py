@@ -14,7 +14,7 @@ from shelflist_catalog.cursors import write_cursor
 from shelflist_catalog.items import Item
 from shelflist_events import items, segments, video
 from shelflist_gateway.api import enums, reader
-from shelflist_gateway.api.edits import ItemEdits
+from shelflist_gateway.api.inputs import ItemEdits
 from shelflist_gateway.api.schema import schema
 from tests.support.instance import lay_out
 

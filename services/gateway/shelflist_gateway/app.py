@@ -13,6 +13,7 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.status_codes import HTTP_400_BAD_REQUEST, HTTP_503_SERVICE_UNAVAILABLE
 from litestar.types import Message, Scope
 
+from shelflist_catalog.browsing import Browser
 from shelflist_gateway.access import Access, AnyRequest, foreign_origins
 from shelflist_gateway.api.routes import routes as api
 from shelflist_gateway.files.routes import routes as files
@@ -42,7 +43,7 @@ def make_app(context: Context, signer: Signer) -> Litestar:
             "access": Provide(lambda: access, sync_to_thread=False),
             "signer": Provide(lambda: signer, sync_to_thread=False),
         },
-        state=State({"access": access, "signer": signer}),
+        state=State({"access": access, "signer": signer, "browser": Browser(context.catalog)}),
         cors_config=_cors(foreign_origins(context.settings)),
         exception_handlers={
             ShelflistError: _explain,

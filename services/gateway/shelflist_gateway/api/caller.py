@@ -16,7 +16,6 @@ from shelflist_runtime.context import Context
 @dataclass
 class Caller:
     context: Context
-    browser: Browser
     connection: Connection
     token: Token | None  # None until a WebSocket has sent one, and once that is revoked.
     connection_params: dict[str, Any] | None = None  # Strawberry fills it from a first message.
@@ -30,6 +29,11 @@ class Caller:
     def signer(self) -> Signer:
         signer: Signer = self.connection.app.state.signer
         return signer
+
+    @property
+    def browser(self) -> Browser:
+        browser: Browser = self.connection.app.state.browser
+        return browser
 
     @property
     def origin(self) -> str:

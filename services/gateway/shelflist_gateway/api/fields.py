@@ -42,3 +42,7 @@ def from_id(text: str) -> UUID:
         return UUID(text)
     except ValueError:
         raise UsageError(f"{text[:60]!r} is not an id. Pass one that the API gave.") from None
+
+
+def optional_id(text: str | None) -> UUID | None:
+    return None if text is None else from_id(text)

@@ -10,7 +10,7 @@ from shelflist_catalog.listings import Listing, Page, Relation, Window
 from shelflist_catalog.sight import Sight, narrowed
 from shelflist_events.items import ItemType
 from shelflist_gateway.api.enums import Sort, State, stored
-from shelflist_gateway.api.fields import about, field, from_id
+from shelflist_gateway.api.fields import about, field, from_id, optional_id
 from shelflist_gateway.api.items import Item
 from shelflist_gateway.api.reader import MAX_FIRST, Info, Reader, checked_first
 
@@ -107,7 +107,7 @@ def listing_of(reader: Reader, types: tuple[ItemType, ...], wanted: Filter | Non
         sight=sight_of(reader, wanted.library_id),
         genre=wanted.genre,
         year=wanted.year,
-        person_id=None if wanted.person_id is None else from_id(wanted.person_id),
+        person_id=optional_id(wanted.person_id),
         state=stored(wanted.state),
     )
 

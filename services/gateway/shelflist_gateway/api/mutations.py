@@ -1,6 +1,6 @@
 """The mutations that start work, and those on libraries."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -17,9 +17,10 @@ from shelflist_catalog.parked import Selection
 from shelflist_events.items import PERSON_TYPES, ItemType
 from shelflist_gateway.api.edits import Corrections
 from shelflist_gateway.api.enums import LibraryType, RefreshMode, stored
-from shelflist_gateway.api.fields import field, from_id, to_id
+from shelflist_gateway.api.fields import field, from_id, optional_id, to_id
 from shelflist_gateway.api.reader import Info
 from shelflist_gateway.api.status import Library
+from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
 
 
@@ -32,6 +33,29 @@ def _refresh(what: str, *types: ItemType) -> Any:
 
     description = f"Redo sidecars, art, analysis and provider data for {what}. Returns its runs."
     return strawberry.field(resolve, description=description)
+
+
+def _on_parked(action: Callable[[Context, Selection], Awaitable[int]], description: str) -> Any:
+    async def resolve(
+        info: Info,
+        library_id: strawberry.ID | None = None,
+        job: str | None = None,
+        subject_ids: list[strawberry.ID] | None = None,
+    ) -> int:
+        selection = Selection(
+            library_id=optional_id(library_id),
+            job=job,
+            subject_ids=None if subject_ids is None else frozenset(map(from_id, subject_ids)),
+        )
+        return await action(info.context.context, selection)
+
+    return strawberry.field(resolve, description=description)
+
+
+async def _dismiss(context: Context, selection: Selection) -> int:
+    if selection == Selection():
+        raise UsageError("Say which tasks to give up: by libraryId, job or subjectIds.")
+    return await dismiss_parked(context, selection)
 
 
 @strawberry.type(description="For admins. Each returns once the next query sees its effect.")
@@ -122,29 +146,12 @@ class Mutation(Corrections):
         await remove_library(info.context.context, from_id(library_id))
         return True
 
-    @field
-    async def retry_parked_work(
-        self,
-        info: Info,
-        library_id: strawberry.ID | None = None,
-        job: str | None = None,
-        subject_ids: list[strawberry.ID] | None = None,
-    ) -> int:
-        """Order parked tasks again, and return how many there were."""
-        return await retry_parked(info.context.context, _selection(library_id, job, subject_ids))
-
-    @field
-    async def dismiss_parked_work(
-        self,
-        info: Info,
-        library_id: strawberry.ID | None = None,
-        job: str | None = None,
-        subject_ids: list[strawberry.ID] | None = None,
-    ) -> int:
-        """Give parked tasks up until their input changes, and return how many there were."""
-        if library_id is None and job is None and subject_ids is None:
-            raise UsageError("Say which tasks to give up: by libraryId, job or subjectIds.")
-        return await dismiss_parked(info.context.context, _selection(library_id, job, subject_ids))
+    retry_parked_work = _on_parked(
+        retry_parked, "Order parked tasks again, and return how many there were."
+    )
+    dismiss_parked_work = _on_parked(
+        _dismiss, "Give parked tasks up until their input changes, and return how many there were."
+    )
 
 
 def _ids(ids: Iterable[UUID]) -> list[strawberry.ID]:
@@ -155,11 +162,3 @@ def _absolute(path: str) -> str:
     if not path.startswith("/") or "\0" in path:
         raise UsageError(f"{path[:200]!r} is not an absolute path. Give the folder's full path.")
     return path
-
-
-def _selection(library_id: str | None, job: str | None, ids: Iterable[str] | None) -> Selection:
-    return Selection(
-        library_id=None if library_id is None else from_id(library_id),
-        job=job,
-        subject_ids=None if ids is None else frozenset(map(from_id, ids)),
-    )

@@ -15,7 +15,7 @@ from shelflist_events.items import PERSON_TYPES
 from shelflist_gateway.api import kinds
 from shelflist_gateway.api.changes import Changes, Since, read_changes
 from shelflist_gateway.api.enums import ItemType, Sort, stored
-from shelflist_gateway.api.fields import about, field, field_of, from_id
+from shelflist_gateway.api.fields import about, field, field_of, from_id, optional_id
 from shelflist_gateway.api.items import Item
 from shelflist_gateway.api.lists import (
     After,
@@ -144,7 +144,7 @@ class Query:
     ) -> object:
         """Tasks that passing faults kept from finishing, the latest first. For admins."""
         info.context.require_admin()
-        selection = Selection(library_id=None if library_id is None else from_id(library_id))
+        selection = Selection(library_id=optional_id(library_id))
         return await read_parked(info.context.context.catalog, selection, checked_first(first))
 
     @field_of(JSON)

@@ -14,7 +14,6 @@ from strawberry.http import GraphQLHTTPResponse
 from strawberry.litestar.controller import GraphQLController
 from strawberry.types import ExecutionResult
 
-from shelflist_catalog.browsing import Browser
 from shelflist_catalog.tokens import Token
 from shelflist_gateway.access import PUBLIC, AnyRequest, Connection, foreign_origins
 from shelflist_gateway.api import graphiql
@@ -28,7 +27,6 @@ _MAX_ERRORS = 10  # One cause can fail every item of a page.
 def routes(context: Context) -> list[ControllerRouterHandler]:
     class Endpoint(_Endpoint):
         shelflist = context
-        browser = Browser(context.catalog)
         allowed_origins = foreign_origins(context.settings)
 
     return [Endpoint, graphiql.asset]
@@ -39,7 +37,6 @@ class _Endpoint(GraphQLController[Caller, None]):
     schema = schema
     dependencies = {}  # type: ignore[misc]  # Litestar and Strawberry declare it differently.
     shelflist: Context
-    browser: Browser
 
     @get()
     async def handle_http_get(self, request: AnyRequest) -> Response[Any]:
@@ -85,4 +82,4 @@ class _Endpoint(GraphQLController[Caller, None]):
         return msgspec.json.encode(data).decode()
 
     def _caller(self, connection: Connection, token: Token | None) -> Caller:
-        return Caller(self.shelflist, self.browser, connection, token)
+        return Caller(self.shelflist, connection, token)

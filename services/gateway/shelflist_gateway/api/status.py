@@ -1,6 +1,6 @@
 """Libraries, and how their work stands. Whatever can name a path on the server is for admins."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -13,13 +13,12 @@ from shelflist_gateway.api.reader import Reader
 from shelflist_gateway.api.records import Wrapper
 
 
-def _for_admins(name: str, graphql_type: object, description: str) -> Any:
+def _for_admins(
+    name: str, graphql_type: object, description: str, show: Callable[[Any], object] = lambda it: it
+) -> Any:
     def resolve(root: Wrapper[object]) -> object:
         root.reader.require_admin()
-        value = getattr(root.record, name)
-        if name == "conditions":
-            return [Condition(topic=topic, message=text) for topic, text in value.items()]
-        return value
+        return show(getattr(root.record, name))
 
     return strawberry.field(
         resolve, description=f"{description} For admins.", graphql_type=graphql_type
@@ -86,6 +85,13 @@ class Condition:
     message: str = about("The cause and the remedy.")
 
 
+def _conditions(description: str) -> Any:
+    def show(by_topic: Mapping[str, str]) -> list[Condition]:
+        return [Condition(topic=topic, message=text) for topic, text in by_topic.items()]
+
+    return _for_admins("conditions", list[Condition], description, show)
+
+
 @strawberry.type(description="How far the work on a library has got.")
 class LibraryStatus(Wrapper[status.LibraryStatus]):
     id: strawberry.ID = about("The library's.")
@@ -100,7 +106,7 @@ class LibraryStatus(Wrapper[status.LibraryStatus]):
     held_back: int = about("Files that seem gone, and stay until a scan accepts removals.")
     problems = _for_admins("problems", list[str], "Why walks were incomplete.")
     blocked = _for_admins("blocked", list[Blocked], "What waits for a person.")
-    conditions = _for_admins("conditions", list[Condition], "Messages about this library.")
+    conditions = _conditions("Messages about this library.")
     directories = _for_admins("directories", list[Directory], "Its roots, with their runs.")
 
     @field
@@ -132,7 +138,7 @@ class Provider:
 class Status(Wrapper[status.Status]):
     log = _for_admins("log", Log, "The log's size.")
     dead = _for_admins("dead", int, "How many tasks are parked.")
-    conditions = _for_admins("conditions", list[Condition], "Messages about no one library.")
+    conditions = _conditions("Messages about no one library.")
     providers = _for_admins("providers", list[Provider], "Which are asked.")
     nodes = _for_admins("nodes", list[str], "The machines that have ever joined.")
 

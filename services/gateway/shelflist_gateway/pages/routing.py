@@ -9,7 +9,6 @@ from litestar.di import Provide
 from litestar.exceptions import HTTPException, NotAuthorizedException, NotFoundException
 from litestar.types import ControllerRouterHandler
 
-from shelflist_catalog.browsing import Browser
 from shelflist_catalog.cursors import BadCursorError
 from shelflist_gateway.access import AnyRequest
 from shelflist_gateway.pages.rendering import Html, error_page, redirect
@@ -20,13 +19,12 @@ from shelflist_runtime.errors import ShelflistError, UsageError
 
 def page_router(context: Context, handlers: Sequence[ControllerRouterHandler]) -> Router:
     """A handler takes `visit: Visiting`, and returns `visit.page(template, ...)`."""
-    browser = Browser(context.catalog)
 
     async def visit(request: AnyRequest) -> Visit:
         token = request.scope.get("user") or await request.app.state.access.identify(request)
         if not token:
             raise NotAuthorizedException
-        return await Visit.begin(context, browser, request, token)
+        return await Visit.begin(context, request, token)
 
     return Router(
         "/",

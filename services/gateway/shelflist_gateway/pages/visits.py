@@ -43,16 +43,14 @@ class Visit:
     credited: Provider | None  # TMDB wants its notice wherever its data may show.
 
     @classmethod
-    async def begin(
-        cls, context: Context, browser: Browser, request: AnyRequest, token: Token
-    ) -> "Visit":
+    async def begin(cls, context: Context, request: AnyRequest, token: Token) -> "Visit":
         libraries = await read_libraries(context.catalog)
         seen = [it for it in libraries if it.state == "active" and token.sees(it.id)]
         seen.sort(key=lambda library: get_args(LibraryType).index(library.type))
-        urls = FileUrls(request.app.state.signer, token.id, time.time())
-        csrf = request.app.state.access.csrf_token(token)
+        shared = request.app.state
+        urls, csrf = FileUrls(shared.signer, token.id, time.time()), shared.access.csrf_token(token)
         credited = PROVIDERS["tmdb"] if await is_in_use(context.catalog, "tmdb") else None
-        return cls(context, browser, request, token, seen, urls, csrf, credited)
+        return cls(context, shared.browser, request, token, seen, urls, csrf, credited)
 
     def page(self, template: str, /, **values: object) -> Html:
         return render(template, visit=self, **values)
