@@ -18,6 +18,7 @@ async def forget_words(
     lost = (_words_in(sheet) - _words_in(latest[record]) for record, sheet in replaced.items())
     if words := set[str]().union(*lost):
         await settle(batch)
+        await batch.db.execute(SQL["flush_indexes"])
         await batch.db.execute(SQL["forget"], words=sorted(words))
 
 
