@@ -1,24 +1,19 @@
 """What asking a provider about one item comes to, and the steps that all providers share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
 import msgspec
 from msgspec.structs import replace
 
+from shelflist_enricher.cleaning import name, well_formed
 from shelflist_enricher.ladder import Hit
 from shelflist_events.answers import Entry, Sheet
 from shelflist_events.enrichment import ASK_AGAIN_AFTER_DAYS, Clues, Match
-from shelflist_events.items import Description
 from shelflist_events.ledgers import Candidate
-from shelflist_events.text import clean_name, clean_prose
-from shelflist_media.provider_ids import valid_ids
 
 MAX_CANDIDATES = 20
-MAX_TEXT_CHARS = 8_000
-MAX_TITLE_CHARS = 300
-MAX_URL_CHARS = 2_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ def missed(clues: Clues, reason: str) -> Finding:
 
 
 def undecided(clues: Clues, hits: Sequence[Hit], id_name: str) -> Finding:
-    """Return the finding for any number of survivors but one."""
+    """Return the finding for any number of survivors but one. Their text goes in an answer."""
     if not hits:
         return missed(clues, "nothing has this title" + (" and year" if clues.year else ""))
     candidates = [
@@ -52,7 +47,7 @@ def undecided(clues: Clues, hits: Sequence[Hit], id_name: str) -> Finding:
             {id_name: hit.id},
             name(hit.names[0]),
             hit.year,
-            {rung: clean_name(note, MAX_TITLE_CHARS) for rung, note in hit.receipt.items()},
+            {rung: name(note) or "" for rung, note in hit.receipt.items()},
         )
         for hit in hits[:MAX_CANDIDATES]
     ]
@@ -75,49 +70,3 @@ def known_ids(clues: Clues) -> tuple[dict[str, str], str]:
 
 def reason_for(hit: Hit) -> str:
     return ", ".join(rung for rung in hit.receipt if rung != "note")
-
-
-def well_formed(**ids: object) -> dict[str, str]:
-    return valid_ids((label, str(value)) for label, value in ids.items() if value)
-
-
-def name(text: str | None) -> str | None:
-    return clean_name(text or "", MAX_TITLE_CHARS) or None
-
-
-def prose(text: str | None) -> str | None:
-    return clean_prose(text or "", MAX_TEXT_CHARS) or None
-
-
-def addresses(urls: Iterable[str | None]) -> tuple[str, ...]:
-    """Keep the web addresses, so that nothing else is stored or ever shown as a link."""
-    return tuple(
-        url
-        for url in dict.fromkeys(urls)
-        if url and url.startswith(("https://", "http://")) and url == clean_name(url, MAX_URL_CHARS)
-    )
-
-
-def with_english(languages: Sequence[str]) -> tuple[str, ...]:
-    """Return the languages to fall back through. Providers know most in English."""
-    has_english = any(primary(language) == "en" for language in languages)
-    return tuple(languages) if has_english else (*languages, "en")
-
-
-def primary(language: str) -> str:
-    return language.partition("-")[0]
-
-
-def falling_back(base: Description, texts: Iterable[Description]) -> Description:
-    """Fill each text field from the first of the texts that has it."""
-    ordered = [*texts, base]
-    return replace(
-        base,
-        title=next((text.title for text in ordered if text.title), None),
-        tagline=next((text.tagline for text in ordered if text.tagline), None),
-        plot=next((text.plot for text in ordered if text.plot), None),
-    )
-
-
-def in_languages(texts: Mapping[str, Description], wanted: Sequence[str]) -> dict[str, Description]:
-    return {tag: text for tag, text in texts.items() if tag in wanted and text != Description()}

@@ -1,7 +1,7 @@
 """The providers as the settings describe them, over one wire."""
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
 
 from shelflist_enricher.findings import Finding
 from shelflist_enricher.musicbrainz.finder import MusicBrainz
@@ -22,49 +22,34 @@ _PICTURES_PER_TMDB_REQUEST = 10
 
 class Providers:
     def __init__(
-        self, settings: ProviderSettings, wire: Wire, make_pace: Callable[[str, float], Pace]
+        self, settings: ProviderSettings, wire: Wire, pace: Callable[[str, float], Pace]
     ) -> None:
-        pace = cache(make_pace)
+        def site(provider: str, rate: float, allowance: str = "") -> Site:
+            base_url = settings.base_url(provider)
+            return Site(wire=wire, pace=pace(allowance or provider, rate), base_url=base_url)
 
-        def site(base_url: str, allowance: str, rate: float, missing_is_json: bool = False) -> Site:
-            return Site(
-                wire=wire,
-                pace=pace(allowance, rate),
-                base_url=base_url,
-                missing_is_json=missing_is_json,
-            )
+        key_params, key_headers = credentials(settings.tmdb_key.strip())
+        tmdb = site("tmdb", settings.tmdb_rate)
+        tmdb = replace(tmdb, key_params=key_params, key_headers=key_headers, missing_is_json=True)
+        musicbrainz = site("musicbrainz", settings.musicbrainz_rate)
+        coverart = site("coverart", settings.coverart_rate)
+        openlibrary = site("openlibrary", settings.openlibrary_rate)
+        wikidata = site("wikidata", settings.wikimedia_rate, "wikimedia")
 
         def wikipedia(edition: str) -> Site:
             base_url = settings.base_url("wikipedia").replace("{lang}", edition)
-            return site(base_url, "wikimedia", settings.wikimedia_rate)
-
-        key_params, key_headers = credentials(settings.tmdb_key.strip())
-        tmdb = Site(
-            wire=wire,
-            pace=pace("tmdb", settings.tmdb_rate),
-            base_url=settings.base_url("tmdb"),
-            key_params=key_params,
-            key_headers=key_headers,
-            missing_is_json=True,
-        )
-        musicbrainz = site(
-            settings.base_url("musicbrainz"), "musicbrainz", settings.musicbrainz_rate, True
-        )
-        openlibrary = site(
-            settings.base_url("openlibrary"), "openlibrary", settings.openlibrary_rate
-        )
-        wikidata = site(settings.base_url("wikidata"), "wikimedia", settings.wikimedia_rate)
+            return replace(wikidata, base_url=base_url)
 
         self._languages = settings.language_tags
         self._tmdb = TmdbClient(tmdb)
-        self.musicbrainz = MusicBrainz(musicbrainz, settings.base_url("coverart"))
+        self.musicbrainz = MusicBrainz(
+            replace(musicbrainz, missing_is_json=True), coverart.base_url
+        )
         self.openlibrary = OpenLibrary(openlibrary, settings.openlibrary_covers_url)
         self.wikimedia = Wikimedia(wikidata, wikipedia, self._languages)
         self.picture_sites = {
-            "tmdb": site(
-                tmdb.base_url, "tmdb-pictures", settings.tmdb_rate * _PICTURES_PER_TMDB_REQUEST
-            ),
-            "coverart": site(settings.base_url("coverart"), "coverart", settings.coverart_rate),
+            "tmdb": site("tmdb", settings.tmdb_rate * _PICTURES_PER_TMDB_REQUEST, "tmdb-pictures"),
+            "coverart": coverart,
             "openlibrary": openlibrary,
             "wikipedia": wikipedia("en"),
         }

@@ -28,9 +28,8 @@ async def run(context: Context) -> None:
     handlers |= dict.fromkeys(once_mine, partial(_hand_back, context))
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         if turned_on := jobs_turned_on(context.settings):
-            from shelflist_enricher.handlers import (
-                provider_handlers,
-            )  # Idle nodes skip its imports.
+            # Here, so that a node without providers skips their imports.
+            from shelflist_enricher.handlers import provider_handlers
 
             offered = await stack.enter_async_context(provider_handlers(context, tasks))
             handlers |= {job: handler for job, handler in offered.items() if job.name in turned_on}

@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from shelflist_enricher.findings import (
-    name,
-    well_formed,
-)
+from shelflist_enricher.cleaning import name, well_formed
 from shelflist_enricher.musicbrainz.replies import (
     Artist,
     ArtistCredit,

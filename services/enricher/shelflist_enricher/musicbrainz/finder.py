@@ -4,14 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shelflist_enricher import ladder
-from shelflist_enricher.findings import (
-    Finding,
-    found,
-    known_ids,
-    missed,
-    reason_for,
-    undecided,
-)
+from shelflist_enricher.findings import Finding, found, known_ids, missed, reason_for, undecided
 from shelflist_enricher.ladder import Hit
 from shelflist_enricher.musicbrainz.entries import album_entry, artist_entry, displayed
 from shelflist_enricher.musicbrainz.replies import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shelflist_enricher.findings import name, prose, well_formed
+from shelflist_enricher.cleaning import name, prose, well_formed
 from shelflist_enricher.openlibrary.replies import Document, Text, id_of
 from shelflist_events.answers import Entry, Link, Picture
 from shelflist_events.items import Description

@@ -49,14 +49,11 @@ class OpenLibrary:
     ) -> Finding:
         if not (book and book.title):
             return missed(clues, "Open Library has no book with this id")
-        if (
-            book.key.endswith("W") and not book.first_publish_date
-        ):  # Few works have it; searches do.
+        if book.key.endswith("W") and not book.first_publish_date:
+            # Few works state their year, but search results do.
             results = results or await self._search(title=book.title)
-            year = next(
-                (it.first_publish_year for it in results if id_of(it.key) == id_of(book.key)), None
-            )
-            book = replace(book, first_publish_date=str(year or ""))
+            years = (it.first_publish_year for it in results if id_of(it.key) == id_of(book.key))
+            book = replace(book, first_publish_date=str(next(years, None) or ""))
         work = await self._document(id_of(book.works[0].key)) if book.works else None
         entry = book_entry(book if work else None, work or book, self._covers_url)
         return found(f"openlibrary.{id_of(book.key)}", entry, reason)

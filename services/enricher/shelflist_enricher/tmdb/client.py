@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
-from shelflist_enricher.findings import primary
+from shelflist_enricher.languages import primary
 from shelflist_enricher.tmdb.replies import (
     Configuration,
     Details,

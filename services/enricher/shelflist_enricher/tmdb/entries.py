@@ -3,16 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from shelflist_enricher.findings import (
-    addresses,
-    falling_back,
-    in_languages,
-    name,
-    primary,
-    prose,
-    well_formed,
-    with_english,
-)
+from shelflist_enricher.cleaning import addresses, name, prose, well_formed
+from shelflist_enricher.languages import falling_back, in_languages, primary, with_english
 from shelflist_enricher.tmdb.client import Kind
 from shelflist_enricher.tmdb.replies import (
     Credits,
@@ -92,17 +84,17 @@ def season_entry(
 
 
 def episode_entries(
-    path: str, replies: Mapping[str, Season], languages: Sequence[str], host: ImageHost
+    replies: Mapping[str, Season], languages: Sequence[str], host: ImageHost
 ) -> list[Entry]:
     by_number: dict[int, dict[str, Episode]] = {}
     for tag, season in replies.items():
         for episode in season.episodes:
             by_number.setdefault(episode.episode_number, {}).setdefault(tag, episode)
-    return [_episode_entry(path, versions, languages, host) for versions in by_number.values()]
+    return [_episode_entry(versions, languages, host) for versions in by_number.values()]
 
 
 def _episode_entry(
-    path: str, versions: Mapping[str, Episode], languages: Sequence[str], host: ImageHost
+    versions: Mapping[str, Episode], languages: Sequence[str], host: ImageHost
 ) -> Entry:
     episode = next(iter(versions.values()))
     texts = {tag: episode_text(version) for tag, version in versions.items()}
@@ -118,7 +110,6 @@ def _episode_entry(
         description=falling_back(facts, texts.values()),
         texts=in_languages(texts, languages),
         pictures=_picture(host, "thumb", episode.still_path, host.still_sizes, "w780"),
-        links=[Link(f"{_SITE}{path}/episode/{episode.episode_number}")],
     )
 
 

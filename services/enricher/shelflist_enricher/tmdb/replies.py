@@ -30,11 +30,11 @@ class Found(Struct):
 
 class Part(Struct):
     character: str | None = None
-    job: str | None = None
 
 
 class Person(Part):
     id: int | None = None
+    job: str | None = None
     name: str | None = None
     profile_path: str | None = None
     order: int | None = None
@@ -96,7 +96,6 @@ class CountryRatings(Struct):
 class SeasonSummary(Struct):
     season_number: int
     air_date: str | None = None
-    episode_count: int | None = None
 
 
 class Details(Titled, kw_only=True):
@@ -146,7 +145,6 @@ class Episode(Struct):
 
 class Season(Struct):
     episodes: list[Episode]
-    id: int | None = None
     name: str | None = None
     overview: str | None = None
     air_date: str | None = None

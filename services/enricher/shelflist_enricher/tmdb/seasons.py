@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from shelflist_enricher.findings import Finding, missed, well_formed, with_english
+from shelflist_enricher.cleaning import well_formed
+from shelflist_enricher.findings import Finding, missed
+from shelflist_enricher.languages import with_english
 from shelflist_enricher.tmdb.client import TmdbClient
 from shelflist_enricher.tmdb.entries import episode_entries, season_entry
 from shelflist_enricher.tmdb.replies import Season, SeasonSummary
@@ -18,8 +20,9 @@ MAX_DATED_SEASONS = 6
 async def find_season(client: TmdbClient, languages: Sequence[str], clues: Clues) -> Finding:
     show_id = well_formed(**clues.provider_ids).get("tmdb")
     sheets: dict[str, Sheet] = {}
-    for number in await _numbers(client, show_id, languages, clues) if show_id else ():
-        sheets |= await _sheets(client, str(show_id), number, languages, clues)
+    if show_id:
+        for number in await _numbers(client, show_id, languages, clues):
+            sheets |= await _sheets(client, show_id, number, languages, clues)
     if not sheets:
         return missed(clues, f"TMDB has no season {clues.season} of this show")
     episodes = [entry for sheet in sheets.values() for entry in sheet.episodes]
@@ -57,7 +60,7 @@ async def _sheets(
         if not (reply := await client.season(show_id, number, tag)):
             return {}
         replies[tag] = reply
-        episodes = episode_entries(path, replies, languages, host)
+        episodes = episode_entries(replies, languages, host)
     record = "tmdb" + path.replace("/", ".")
     sheets = {
         f"{record}.episodes.{page}": Sheet(episodes=entries)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from babel.core import get_global
 
-from shelflist_enricher.findings import falling_back, name, primary, prose
+from shelflist_enricher.cleaning import name, prose
+from shelflist_enricher.languages import falling_back, primary
 from shelflist_enricher.tmdb.replies import Details, Episode, Text, Translation
 from shelflist_events.items import Description
 

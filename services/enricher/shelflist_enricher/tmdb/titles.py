@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 
 from shelflist_enricher import ladder
-from shelflist_enricher.findings import (
-    Finding,
-    found,
-    known_ids,
-    missed,
-    reason_for,
-    undecided,
-    with_english,
-)
+from shelflist_enricher.findings import Finding, found, known_ids, missed, reason_for, undecided
 from shelflist_enricher.ladder import Hit
+from shelflist_enricher.languages import with_english
 from shelflist_enricher.tmdb.client import Kind, TmdbClient
 from shelflist_enricher.tmdb.entries import runtime_of, title_entry
 from shelflist_enricher.tmdb.replies import Details, Titled

@@ -2,14 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from shelflist_enricher.findings import (
-    addresses,
-    falling_back,
-    in_languages,
-    name,
-    primary,
-    prose,
-)
+from shelflist_enricher.cleaning import addresses, name, prose
+from shelflist_enricher.languages import falling_back, in_languages, primary
 from shelflist_enricher.wikimedia.replies import Entity, Summary
 from shelflist_events.answers import Entry, Link, Picture
 from shelflist_events.items import Description

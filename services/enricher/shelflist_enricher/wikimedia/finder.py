@@ -6,16 +6,9 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from shelflist_enricher import ladder
-from shelflist_enricher.findings import (
-    Finding,
-    known_ids,
-    missed,
-    primary,
-    reason_for,
-    undecided,
-    with_english,
-)
+from shelflist_enricher.findings import Finding, known_ids, missed, reason_for, undecided
 from shelflist_enricher.ladder import Hit
+from shelflist_enricher.languages import primary, with_english
 from shelflist_enricher.web.site import Site
 from shelflist_enricher.wikimedia.entries import (
     article_entry,
