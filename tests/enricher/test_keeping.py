@@ -3,13 +3,16 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from shelflist_actions import cache
 from shelflist_actions.identities import identify
-from shelflist_actions.libraries import remove_library
 from shelflist_catalog.enrichment import read_attributions, read_choices
+from shelflist_events.answers import Entry, Sheet, answer_for
+from shelflist_events.items import Description
 from shelflist_events.ledgers import Candidate
 from shelflist_events.subjects import ANSWERS
+from shelflist_janitor import service as janitor
 from shelflist_janitor.renewals import recount_if_overdue
 from tests.enricher.driving import HARBOUR, films
 from tests.support.gateway import running_gateway
@@ -153,14 +156,18 @@ async def test_janitor_has_text_renewed_where_no_scan_does(enriched, tmdb, tmp_p
     assert (await enriched.item("Paper Harbour"))["plot"] == "Renewed."
 
 
-async def test_text_is_dropped_though_its_library_is_gone(enriched, tmdb, tmp_path):
-    await enriched.scan(movies=films(tmdb, tmp_path, 1))
-    await enriched.start("janitor")
-    await remove_library(enriched.context, (await enriched.library()).id)
-    await eventually(lambda: enriched.query("SELECT FROM libraries WHERE state = 'departed'"))
-    await recount_if_overdue(enriched.context, datetime.now(UTC) + timedelta(177))
-    await eventually(lambda: enriched.query("SELECT FROM answers WHERE sheet IS NULL"))
-    assert await enriched.places_with("What happens") == set()
+async def test_old_text_is_dropped_at_the_start_without_a_library(shelflist, monkeypatch):
+    """So it is after a library's removal, a long time off, or the restore of an old backup."""
+    monkeypatch.setattr(janitor, "FIRST_CHORES_AFTER_S", 0)
+    await shelflist.start("enricher")
+    sheet = Sheet(entry=Entry(description=Description(plot="Old.")))
+    for record, days in {"tmdb.movie.1": 177, "tmdb.movie.2": 174, "wikipedia.Q1": 900}.items():
+        at = datetime.now(UTC) - timedelta(days)
+        await shelflist.context.bus.keep_answer(replace(answer_for(record, sheet), at=at))
+    await eventually(lambda: shelflist.query("SELECT FROM answers OFFSET 2"))
+    await shelflist.start("janitor")
+    dropped = "SELECT record FROM answers WHERE sheet IS NULL"
+    assert await eventually(lambda: shelflist.query(dropped)) == [{"record": "tmdb.movie.1"}]
 
 
 async def test_resized_copies_go_with_their_picture(enriched, tmdb, tmp_path, monkeypatch):

@@ -1,1 +1,1 @@
-"""Schedules, departures and the upkeep of the cache."""
+"""Schedules, departures, renewals and the upkeep of the cache."""

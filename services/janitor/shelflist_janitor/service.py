@@ -27,24 +27,26 @@ log = structlog.get_logger()
 
 async def run(context: Context) -> None:
     await context.catalog_built()
-
-    async def sweep() -> None:
-        delete = context.settings.cache_sweep_deletes
-        freed = await sweep_cache(context, delete=delete)
-        if freed.files:
-            log.info("cache swept", dry_run=not delete, files=freed.files, bytes=freed.size)
-
+    chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+        (_QUARTER_HOUR_S, lambda: tidy_cache(context)),
+        (_QUARTER_HOUR_S, lambda: drop_departed_queues(context)),
+        (_DAY_S / 4, lambda: recount_if_overdue(context, datetime.now(UTC))),
+        (_DAY_S, lambda: CacheAudit(context).run()),
+        (_DAY_S, lambda: _sweep(context)),
+    ]
     async with asyncio.TaskGroup() as duties:
         duties.create_task(keep_schedules(context))
         duties.create_task(see_off_libraries(context))
         duties.create_task(_look_for_room(context))
-        duties.create_task(_every(_QUARTER_HOUR_S, lambda: tidy_cache(context)))
-        duties.create_task(_every(_QUARTER_HOUR_S, lambda: drop_departed_queues(context)))
-        duties.create_task(
-            _every(_DAY_S / 4, lambda: recount_if_overdue(context, datetime.now(UTC)))
-        )
-        duties.create_task(_every(_DAY_S, lambda: CacheAudit(context).run()))
-        duties.create_task(_every(_DAY_S, sweep))
+        for period_s, chore in chores:
+            duties.create_task(_every(period_s, chore))
+
+
+async def _sweep(context: Context) -> None:
+    delete = context.settings.cache_sweep_deletes
+    freed = await sweep_cache(context, delete=delete)
+    if freed.files:
+        log.info("cache swept", dry_run=not delete, files=freed.files, bytes=freed.size)
 
 
 async def _look_for_room(context: Context) -> None:
