@@ -21,14 +21,22 @@ _ALPHABETS = (
 
 
 def words_of(text: str) -> list[str]:
-    return [word[:_MAX_WORD_CHARS] for word in _WORD.findall(plain_words(text))[:_MAX_WORDS]]
+    plain = plain_words(text)
+    words = plain.split() if plain.isascii() else _WORD.findall(plain)
+    if len(plain) <= _MAX_WORD_CHARS:
+        return words
+    return [word[:_MAX_WORD_CHARS] for word in words[:_MAX_WORDS]]
 
 
 def searchable(description: Mapping[str, Any], translations: Mapping[str, Any]) -> str:
     """Return the words of all of an item's titles, as text that reads as a `tsvector`."""
-    titles = [description.get("title", ""), description.get("original_title", "")]
-    titles += [text["title"]["value"] for text in translations.values() if "title" in text]
-    return " ".join(words_of(" ".join(filter(None, titles))))
+    titles = description.get("title", "")
+    if original := description.get("original_title"):
+        titles += f" {original}"
+    for text in translations.values():
+        if "title" in text:
+            titles += f" {text['title']['value']}"
+    return " ".join(words_of(titles))
 
 
 def one_slip_from(word: str) -> set[str]:

@@ -4,6 +4,8 @@ from hashlib import blake2b
 from typing import Literal
 from uuid import UUID
 
+import msgspec
+
 from shelflist_events.base import Record
 from shelflist_events.text import fold_name
 
@@ -30,6 +32,9 @@ PERSON_TYPES: frozenset[ItemType] = frozenset({"artist", "author", "person"})
 MAX_CREDITS = 250
 MAX_LIST_ENTRIES = 50
 MAX_PERSON_CHARS = 200
+
+_VERSION_5 = UUID(int=0, version=5).int
+_OWN_BITS = UUID("ffffffff-ffff-0fff-3fff-ffffffffffff").int
 
 
 class Credit(Record, frozen=True):
@@ -77,4 +82,10 @@ def person_key(name: str) -> str:
 def item_key_id(library_id: UUID | None, key: str) -> UUID:
     """Return a natural key in the form that is stored. A new item takes this as its id."""
     digest = blake2b(key.encode(), digest_size=16, salt=library_id.bytes if library_id else b"")
-    return UUID(bytes=digest.digest(), version=5)
+    return id_from_digest(digest.digest())
+
+
+def id_from_digest(digest: bytes) -> UUID:
+    """Return what `UUID(bytes=digest, version=5)` does, in a fraction of its time."""
+    bits = int.from_bytes(digest) & _OWN_BITS | _VERSION_5
+    return msgspec.convert(bits.to_bytes(16), UUID)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\w)")
 _IGNORED = re.compile(r"[\u0300-\u036f'’]")
-_SEPARATORS = re.compile(r"[\W_]+")
+_WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"0*([0-9]+)")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _MAX_KEY_CHARS = 200
@@ -18,7 +18,8 @@ def plain_words(text: str) -> str:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
-    return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", _IGNORED.sub("", text))).strip()
+        text = unicodedata.normalize("NFC", _IGNORED.sub("", text))
+    return " ".join(_WORD.findall(text.replace("'", "")))
 
 
 def sort_key(title: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 
 from shelflist_catalog.database import Database
 from shelflist_projector.decoding import decode
-from shelflist_projector.rebuilding import new_replica
+from shelflist_projector.rebuilding import NEXT_SCHEMA, empty_replica, replayed
 from shelflist_projector.replica import Stretch
 from tests.projector.histories import live_through
 from tests.support.audio import write_audio
@@ -71,11 +71,14 @@ async def test_any_batching_and_repetition_gives_the_same_catalog(shelflist, tmp
     assert len(expected["files"]) > 10
 
     for size in (1, 8, 1000):
-        async with new_replica(shelflist.context) as replica:
+        async with Database.open(shelflist.context.database_url, NEXT_SCHEMA) as db:
+            replica = await empty_replica(db, shelflist.context.bus)
             for stretch in batches(log, dice, size):
                 async with replica.advance(stretch):
                     pass
-            assert await contents(replica.db) == expected
+            assert await contents(db) == expected
+    async with replayed(shelflist.context) as replica:
+        assert await contents(replica.db) == expected
 
 
 async def test_a_rebuild_needs_no_media(shelflist, tmp_path, media):

@@ -57,12 +57,18 @@ CREATE TABLE items (
     people uuid[] NOT NULL,
     sources jsonb NOT NULL,          -- Field to source; a field not listed came from the name.
     translations jsonb NOT NULL,     -- Language to the text that differs in it, with its sources.
-    unidentified boolean NOT NULL
+    unidentified boolean NOT NULL,
+    words tsvector NOT NULL DEFAULT ''
 );
 CREATE INDEX ON items (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX ON items USING gin (people) WHERE live AND people <> '{}';
 CREATE INDEX titles ON items (library_id, unidentified)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
+
+-- What a typo may stand for. A word that no item has any longer stays, and finds nothing.
+CREATE TABLE vocabulary (
+    word text COLLATE "C" PRIMARY KEY
+);
 
 -- How far the two streams, added up, had got when an item, its files or their results last changed.
 CREATE TABLE item_changes (

@@ -38,7 +38,7 @@ async def apply(db: Database, entries: Sequence[Entry], revision: int) -> Batch:
             if entry.message:
                 await _apply_what_is_valid(batch, entry, entry.message)
     await _skip_unreadable(batch, fresh)
-    await finish(batch, revision)
+    await _note_changes(batch, revision)
     return batch
 
 
@@ -49,8 +49,12 @@ async def apply_trusting(batch: Batch, entries: Sequence[Entry]) -> None:
     await _skip_unreadable(batch, fresh)
 
 
-async def finish(batch: Batch, revision: int) -> None:
+async def finish_replay(batch: Batch, revision: int) -> None:
     await settle(batch)
+    await batch.db.execute(SQL["note_all"], revision=revision)
+
+
+async def _note_changes(batch: Batch, revision: int) -> None:
     if batch.changed_items or batch.changed_files:
         changed = {"items": batch.changed_items, "files": batch.changed_files}
         batch.changed_items = await batch.db.value(
@@ -103,7 +107,7 @@ async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | Non
         if not is_a_facts_fault(error):
             raise
         log.debug("facts refused", exc_info=error)
-        batch.redescribed.clear()
+        batch.forget_unsettled()
         return f"{type(error).__name__}: {error}"
     return None
 

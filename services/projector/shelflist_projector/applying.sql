@@ -23,6 +23,9 @@ WITH noted AS (
 )
 SELECT coalesce(json_agg(item_id), '[]') FROM noted;
 
+-- name: note_all
+INSERT INTO item_changes SELECT id, %(revision)s FROM items ORDER BY id;
+
 -- name: skip
 INSERT INTO skipped_facts VALUES (%(position)s, %(subject)s, %(reason)s);
 

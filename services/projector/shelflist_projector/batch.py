@@ -14,7 +14,7 @@ from shelflist_events.work import Job
 @dataclass
 class Batch:
     db: Database
-    # A whole log, whose items are settled at its end because later facts change most of them.
+    # The whole log, in which a track's tags are sure to follow its name.
     is_replay: bool = False
     # Where each fact stands in the log.
     positions: dict[UUID, int] = field(default_factory=dict)
@@ -24,6 +24,9 @@ class Batch:
     answered: defaultdict[str, set[UUID]] = field(default_factory=lambda: defaultdict(set))
     # Items whose name, layers or files changed: their rows are settled anew.
     redescribed: set[UUID] = field(default_factory=set)
+    # People whom a live item has begun or ceased to credit, until they are settled.
+    gained_credit: set[UUID] = field(default_factory=set)
+    lost_credit: set[UUID] = field(default_factory=set)
     # People who are new or have a new id, until it is decided whom they adopt.
     introduced: set[UUID] = field(default_factory=set)
     # Items and files that readers will see differently, and whose gaps may have changed.
@@ -33,6 +36,11 @@ class Batch:
     recounts: set[str] = field(default_factory=set)
     closed_orders: set[UUID] = field(default_factory=set)
     libraries_changed: bool = False
+
+    def forget_unsettled(self) -> None:
+        """Call when what was written since the last settling has been rolled back."""
+        for ids in (self.redescribed, self.gained_credit, self.lost_credit):
+            ids.clear()
 
     def recount(self, jobs: Iterable[Job[Any]] = JOBS.values()) -> None:
         self.recounts.update(job.name for job in jobs)

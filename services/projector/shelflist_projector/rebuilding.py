@@ -6,44 +6,54 @@ from uuid import uuid4
 
 import psycopg
 
+from shelflist_bus.connection import Bus
 from shelflist_bus.reader import StreamReader
 from shelflist_catalog.database import Database
-from shelflist_catalog.layout import LIVE_SCHEMA, schema_sql, schema_version
+from shelflist_catalog.layout import LIVE_SCHEMA, indexes_sql, schema_version, tables_sql
 from shelflist_catalog.progress import read_checkpoint
 from shelflist_catalog.sql import load_sql
 from shelflist_events.subjects import FACTS
+from shelflist_projector.applying import is_a_facts_fault
 from shelflist_projector.replica import Replica
 from shelflist_runtime.context import Context
 
 SQL = load_sql(__file__)
 
-_NEXT_SCHEMA = f"{LIVE_SCHEMA}_next"
+NEXT_SCHEMA = f"{LIVE_SCHEMA}_next"
 
 
 @asynccontextmanager
-async def new_replica(context: Context) -> AsyncIterator[Replica]:
-    """Make an empty catalog beside the live one. Only the leading projector may."""
-    log = await StreamReader(context.bus.js, FACTS).extent()
-    async with Database.open(context.database_url, _NEXT_SCHEMA) as db:
-        async with db.connection.transaction():
-            await db.execute(SQL["start_next"])
-            await db.execute(schema_sql())
-            await db.execute(
-                SQL["start_progress"],
-                generation=uuid4(),
-                version=schema_version(),
-                log=log.identity,
-            )
-        yield await Replica.load(db, context.bus)
+async def replayed(context: Context) -> AsyncIterator[Replica]:
+    """Make a catalog from the log, beside the live one. Only the leading projector may."""
+    async with Database.open(context.database_url, NEXT_SCHEMA) as db:
+        try:
+            # A private server keeps no write-ahead log of the tables that a transaction creates.
+            async with db.connection.transaction():
+                replica = await empty_replica(db, context.bus)
+                await replica.replay()
+                await db.execute(indexes_sql())
+        except Exception as error:
+            if not is_a_facts_fault(error):
+                raise
+            replica = await empty_replica(db, context.bus)
+            await db.execute(indexes_sql())
+        await replica.catch_up()
+        yield replica
 
 
-async def catch_up(replica: Replica) -> None:
-    await replica.catch_up()
+async def empty_replica(db: Database, bus: Bus) -> Replica:
+    log = await StreamReader(bus.js, FACTS).extent()
+    await db.execute(SQL["start_next"])
+    await db.execute(tables_sql())
+    await db.execute(
+        SQL["start_progress"], generation=uuid4(), version=schema_version(), log=log.identity
+    )
+    return await Replica.load(db, bus)
 
 
 async def swap_in(replica: Replica, live: Database) -> None:
     """Make the replica the catalog. Its gaps are unknown until the projector has recounted them."""
-    await catch_up(replica)
+    await replica.catch_up()
     had_catalog = await live.value(bool, SQL["live_exists"])
     former = await read_checkpoint(live)
     async with live.connection.transaction():

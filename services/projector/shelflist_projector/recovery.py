@@ -13,7 +13,7 @@ from shelflist_events.base import Fact
 from shelflist_events.subjects import ANSWERS, FACTS
 from shelflist_events.walks import ScanStarted
 from shelflist_projector.decoding import decode, heading_of
-from shelflist_projector.rebuilding import catch_up, new_replica, swap_in
+from shelflist_projector.rebuilding import replayed, swap_in
 from shelflist_projector.replica import Replica
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import HaltError
@@ -72,8 +72,7 @@ async def ensure_catalog(context: Context, db: Database) -> None:
     if lost_tail:
         log.error("the log lost its newest facts; restoring people's and scanning again")
     await db.execute(SQL["prepare"])  # It may have gone with the catalog.
-    async with new_replica(context) as replica:
-        await catch_up(replica)
+    async with replayed(context) as replica:
         if lost_tail:
             await _make_good(context, replica)
         await swap_in(replica, db)
@@ -99,7 +98,7 @@ async def _make_good(context: Context, replica: Replica) -> None:
     bodies = await replica.db.value(list[str], SQL["lost_facts"])
     lost = [decode(Stored(0, "fact.", body.encode(), {})).message for body in bodies]
     await context.bus.append(*(fact for fact in lost if isinstance(fact, Fact)))
-    await catch_up(replica)
+    await replica.catch_up()
     await context.bus.append(
         *(
             ScanStarted(library_id=library.id, directory_id=directory.id, trigger="recovery")

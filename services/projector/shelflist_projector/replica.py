@@ -15,7 +15,7 @@ from shelflist_catalog.progress import Progress, read_progress
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Fact
 from shelflist_events.subjects import ANSWERS, FACTS
-from shelflist_projector.applying import apply, apply_trusting, finish, is_a_facts_fault
+from shelflist_projector.applying import apply, apply_trusting, finish_replay
 from shelflist_projector.batch import Batch
 from shelflist_projector.decoding import Entry, decode, heading_of
 from shelflist_runtime.errors import HaltError
@@ -90,19 +90,14 @@ class Replica:
             yield await apply(self.db, stretch.entries, self._change_mark)
 
     async def catch_up(self) -> None:
-        """Replay with planning off."""
-        try:
-            await self._replay_as_one_batch()
-        except Exception as error:
-            if not is_a_facts_fault(error):
-                raise
+        """Follow the log to its end, with planning off."""
         while stretch := await self.read():
             async with self.advance(stretch):
                 pass
             await self.keep_statistics_fresh()
 
-    async def _replay_as_one_batch(self) -> None:
-        """Settle each item once, however often the log touches it. Any invalid record undoes it."""
+    async def replay(self) -> None:
+        """Fill an empty catalog, settling each item once. Any invalid record undoes it all."""
         batch, last = Batch(self.db, is_replay=True), (await self._facts.extent()).last
         reading = asyncio.create_task(self.read())
         try:
@@ -112,7 +107,7 @@ class Replica:
                     self.progress = _after(self.progress, stretch)
                     await apply_trusting(batch, stretch.entries)
                     await self.keep_statistics_fresh()
-                await finish(batch, self._change_mark)
+                await finish_replay(batch, self._change_mark)
         finally:
             await stop_tasks(reading)
 

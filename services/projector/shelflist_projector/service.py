@@ -8,7 +8,7 @@ from shelflist_bus.connection import Notices
 from shelflist_catalog.database import Database
 from shelflist_events.subjects import APPENDED, rebuild_subject
 from shelflist_projector.live import LiveCatalog
-from shelflist_projector.rebuilding import catch_up, drop_retired, new_replica, swap_in
+from shelflist_projector.rebuilding import drop_retired, replayed, swap_in
 from shelflist_projector.recovery import ensure_catalog, lead, record_halt, refuse_half_a_log
 from shelflist_projector.replica import OvertakenError
 from shelflist_runtime.context import Context
@@ -69,7 +69,6 @@ async def _rebuild_on_request(context: Context, live: LiveCatalog, turn: asyncio
     async with context.bus.notices(rebuild_subject(live.replica.progress.generation)) as requests:
         while not await requests.wait(3600):
             pass
-    async with new_replica(context) as replica:
-        await catch_up(replica)
+    async with replayed(context) as replica:
         await turn.acquire()  # For good: the old catalog takes no further commit.
         await swap_in(replica, live.replica.db)

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from shelflist_events.items import Description
+from shelflist_events.items import Description, id_from_digest
 from shelflist_events.text import clean_name, encode_path
 from shelflist_events.walks import Layer, ListedFile, NamedItem
 from shelflist_media.errors import BadMediaError
@@ -31,7 +31,7 @@ class Describer:
         self.items: dict[str, NamedItem] = {}
         self.unread: list[Found] = []  # To be tried again by the next walk.
         self.unreadable_ledgers: list[tuple[str, str]] = []
-        self._run_id = run_id
+        self._run_id = run_id.bytes
         self._contents = contents
         self._liken = LikenFolders(contents)
 
@@ -127,14 +127,14 @@ class Describer:
         return item.key
 
 
-def _mint_id(run_id: UUID, path: str) -> UUID:
+def _mint_id(run_id: bytes, path: str) -> UUID:
     """A second attempt at a run mints the same ids.
 
     Those of one folder sort together, so that work, which goes by id, stays in one place.
     """
-    folder = blake2b(path.rpartition("/")[0].encode(), digest_size=4, salt=run_id.bytes)
-    file = blake2b(path.encode(), digest_size=12, salt=run_id.bytes)
-    return UUID(bytes=folder.digest() + file.digest(), version=5)
+    folder = blake2b(path.rpartition("/")[0].encode(), digest_size=4, salt=run_id)
+    file = blake2b(path.encode(), digest_size=12, salt=run_id)
+    return id_from_digest(folder.digest() + file.digest())
 
 
 def _is_nfo(placement: Placement) -> bool:

@@ -38,7 +38,7 @@ class Merged(NamedTuple):
 def merge(name: Layer, others: Sequence[Layer]) -> Merged:
     if not others:
         return Merged(name.description, name.people, {}, {})
-    layers = sorted([*others, name], key=precedence)
+    layers = [*(sorted(others, key=precedence) if others[1:] else others), name]
     main = [layer for layer in layers if not layer.language]
     description, sources = _first_values(main)
     people: list[UUID] = []
@@ -46,10 +46,8 @@ def merge(name: Layer, others: Sequence[Layer]) -> Merged:
         description["credits"], people = _credits(main)
     if "provider_ids" in description:
         description["provider_ids"] = _provider_ids(main)
-    translations = _translations(layers, description, sources)
-    return Merged(
-        description, people, {k: v for k, v in sources.items() if v != NAME}, translations
-    )
+    translated = [layer for layer in layers if layer.language]
+    return Merged(description, people, sources, _translations(translated, description, sources))
 
 
 def precedence(layer: Layer) -> tuple[object, ...]:
@@ -65,23 +63,27 @@ def _first_values(layers: Sequence[Layer]) -> tuple[Fields, dict[str, str]]:
     for layer in reversed(layers):
         for name in layer.cleared:
             values.pop(name, None)
+            sources[name] = layer.source
         values |= layer.description
-        sources |= dict.fromkeys([*layer.description, *layer.cleared], layer.source)
+        if layer.source != NAME:
+            sources |= dict.fromkeys(layer.description, layer.source)
     return values, sources
 
 
 def _credits(layers: Iterable[Layer]) -> tuple[list[Fields], list[UUID]]:
     """Take each part, such as the cast or the director, from the first source that has it."""
-    chosen: dict[tuple[UUID, str], Fields] = {}
+    chosen: dict[tuple[int, str], tuple[Fields, UUID]] = {}
     filled: set[str] = set()
     for layer in layers:
         groups = set()
         for credit, person in zip(layer.description.get("credits", ()), layer.people, strict=True):
             groups.add(group := _CREDIT_GROUP.get(credit["part"], credit["part"]))
             if group not in filled:
-                chosen.setdefault((person, group), credit)
+                chosen.setdefault((person.int, group), (credit, person))
         filled |= groups
-    return list(chosen.values()), [person for person, _group in chosen]
+    return [credit for credit, _id in chosen.values()], [
+        person for _credit, person in chosen.values()
+    ]
 
 
 def _provider_ids(layers: Sequence[Layer]) -> dict[str, str]:
@@ -100,7 +102,7 @@ def _translations(
     """A translation stands in for a provider's text or the name, never for a higher source."""
     translations: dict[str, Fields] = {}
     for layer in layers:
-        for name in _TRANSLATED if layer.language else ():
+        for name in _TRANSLATED:
             outranked = _RANKS.get(sources.get(name, NAME), _PROVIDER_RANK) < _PROVIDER_RANK
             if (
                 name in layer.description

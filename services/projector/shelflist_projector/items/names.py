@@ -17,6 +17,8 @@ from shelflist_projector.items.people import People
 
 SQL = load_sql(__file__)
 
+_UNTAGGED = ("movie", "episode")
+
 
 class _Row(Record, frozen=True):
     id: UUID
@@ -81,6 +83,7 @@ class Names:
 
     async def newcomers(self) -> list[Draft]:
         """Return the new items that cannot have children, as yet without files and layers."""
+        types = _UNTAGGED if self._batch.is_replay else LEAVES
         drafts = self._people.newcomers() + [
             Draft(
                 id=row.id,
@@ -91,7 +94,7 @@ class Names:
                 parent_id=row.parent_id,
             )
             for row in self._rows.values()
-            if row.type in LEAVES and row.id == row.key_id and row.id not in self._taken
+            if row.type in types and row.id == row.key_id and row.id not in self._taken
         ]
         # An edit outlives the listing that a power cut took from the log.
         ids = {draft.id for draft in drafts}

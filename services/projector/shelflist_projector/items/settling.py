@@ -3,7 +3,8 @@
 A row depends only on those and on its children, so the result is the same for any batching.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import TypeVar
 from uuid import UUID
 
@@ -28,89 +29,100 @@ _ROWS_AT_ONCE = 300
 _NEW = Standing()
 
 
-async def settle(batch: Batch, newcomers: Sequence[Draft] = ()) -> None:
-    """Write the rows of all redescribed items. Those of `newcomers` need not be read first."""
-    if batch.redescribed:
-        await _Settling(batch).run(newcomers)
+async def settle(batch: Batch) -> None:
+    """Write the rows of the redescribed items, and of all that rest on them."""
+    due = _Due(batch)
+    await _settle_level(batch, await due.take(LEAVES), regrouping=True)
+    for level in _CHILDREN_FIRST:
+        await _settle_level(batch, await due.take(level))
+    await _settle_people(batch, set(await due.take(PERSON_TYPES)))
 
 
-class _Settling:
+async def settle_newcomers(batch: Batch, drafts: Sequence[Draft]) -> None:
+    """Write new items' rows without reading back. What rests on them is left for `settle`."""
+    leaves = [draft for draft in drafts if draft.type in LEAVES]
+    batch.redescribed.difference_update([draft.id for draft in leaves])
+    await _write(batch, await _regrouped(batch, leaves))
+    people = [draft for draft in drafts if draft.id in batch.gained_credit]
+    for person in people:
+        person.live = True
+        batch.redescribed.discard(person.id)
+        batch.gained_credit.discard(person.id)
+    await _write(batch, people)
+
+
+class _Due:
+    """The redescribed items by type, with siblings together."""
+
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._due: dict[ItemType, list[UUID]] = {}
-        self._parents: set[UUID] = set()  # Of the level that is being written.
-        self._credited: set[UUID] = set()  # Known to be live.
-        self._recredited: set[UUID] = set()  # People who gained or lost a credit.
+        self._ids = defaultdict[ItemType, list[UUID]](list)
 
-    async def run(self, newcomers: Sequence[Draft]) -> None:
-        self._batch.redescribed.difference_update(draft.id for draft in newcomers)
-        leaves = [draft for draft in newcomers if draft.type in LEAVES]
-        await self._write(await self._regroup(leaves))
-        await self._take_redescribed()
-        await self._settle(self._take_due(LEAVES), regrouping=True)
-        await self._take_redescribed()  # By regrouping.
-        parents: set[UUID] = set()
-        for level in _CHILDREN_FIRST:
-            await self._settle(list(parents.union(self._take_due(level))))
-            parents, self._parents = self._parents, set()
-        await self._settle_people([draft for draft in newcomers if draft.type in PERSON_TYPES])
-
-    async def _take_redescribed(self) -> None:
+    async def take(self, types: Iterable[ItemType]) -> list[UUID]:
         if ids := self._batch.redescribed:
-            types = await self._batch.db.value(dict[ItemType, list[UUID]], SQL["by_type"], ids=ids)
-            for kind, siblings_together in types.items():
-                self._due.setdefault(kind, []).extend(siblings_together)
+            found = await self._batch.db.value(dict[ItemType, list[UUID]], SQL["by_type"], ids=ids)
+            for kind, ids_of_kind in found.items():
+                self._ids[kind] += ids_of_kind
             ids.clear()
+        return list(dict.fromkeys(it for kind in types for it in self._ids.pop(kind, ())))
 
-    def _take_due(self, types: Sequence[ItemType]) -> list[UUID]:
-        return [item_id for kind in types for item_id in self._due.pop(kind, ())]
 
-    async def _settle_people(self, newcomers: Sequence[Draft]) -> None:
-        db, new_ids = self._batch.db, {draft.id for draft in newcomers}
-        due = set(self._take_due(list(PERSON_TYPES)))
-        recredited = self._recredited - due - new_ids
-        # Someone live who only gained a credit stays as they are.
-        if unsure := recredited & self._credited:
-            recredited -= await db.value(set[UUID], SQL["live_among"], ids=unsure)
-        if unsure := (due | recredited | new_ids) - self._credited:
-            self._credited |= await db.value(set[UUID], SQL["credited_among"], ids=unsure)
-        await self._write(newcomers)
-        await self._settle(list(due | recredited))
+async def _settle_people(batch: Batch, ids: set[UUID]) -> None:
+    """Someone is live while they have a file or a live item's credit."""
+    credited = batch.gained_credit - batch.lost_credit
+    ids |= batch.lost_credit
+    if only_gained := credited - ids:
+        ids |= await batch.db.value(set[UUID], SQL["not_yet_live"], ids=only_gained)
+    if unsure := ids - credited:
+        credited |= await batch.db.value(set[UUID], SQL["credited_among"], ids=unsure)
+    batch.gained_credit, batch.lost_credit = set(), set()
+    await _settle_level(batch, list(ids), credited=credited)
 
-    async def _settle(self, ids: Sequence[UUID], *, regrouping: bool = False) -> None:
-        """Take items that do not rest on each other. The server drafts some while others merge."""
-        drafts: list[Draft] = []
-        for chunk in _chunks(ids, _DRAFTS_AT_ONCE):
-            following = await ask_for_drafts(self._batch, set(chunk))
-            await self._write(drafts)
-            drafts = await following()
-            if regrouping:
-                drafts = await self._regroup(drafts)
-        await self._write(drafts)
 
-    async def _regroup(self, drafts: Sequence[Draft]) -> list[Draft]:
-        """Return the drafts that still hold."""
-        await regroup(self._batch, drafts)
-        outdated = self._batch.redescribed
-        return [draft for draft in drafts if draft.id not in outdated]
+async def _settle_level(
+    batch: Batch,
+    ids: Sequence[UUID],
+    *,
+    regrouping: bool = False,
+    credited: Set[UUID] = frozenset(),
+) -> None:
+    """Take items that do not rest on each other. The server drafts some while others are merged."""
+    drafts: list[Draft] = []
+    for chunk in _chunks(ids, _DRAFTS_AT_ONCE):
+        following = await ask_for_drafts(batch, set(chunk))
+        await _write(batch, drafts)
+        drafts = await following()
+        for draft in drafts if credited else ():
+            draft.live |= draft.id in credited
+        if regrouping:
+            drafts = await _regrouped(batch, drafts)
+    await _write(batch, drafts)
 
-    async def _write(self, drafts: Sequence[Draft]) -> None:
-        for chunk in _chunks(drafts, _ROWS_AT_ONCE):
-            rows = [self._row(draft) for draft in chunk]
-            await self._batch.db.execute(SQL["upsert"], items=rows)
-            self._batch.changed_items.update([row.id for row in rows])
 
-    def _row(self, draft: Draft) -> Row:
-        """Return an item's row, and note the other items that its change bears on."""
-        draft.live = draft.live or draft.id in self._credited
-        row, was = row_of(draft), draft.former or _NEW
-        if (row.live, row.added_at, row.parent_id) != (was.live, was.added_at, was.parent_id):
-            self._parents.update(filter(None, (was.parent_id, row.parent_id)))
-        if row.people or was.people:
-            people = set(row.people if row.live else ())
-            self._credited |= people
-            self._recredited |= people.symmetric_difference(was.people if was.live else ())
-        return row
+async def _regrouped(batch: Batch, drafts: Sequence[Draft]) -> list[Draft]:
+    """Regroup these items, and return the drafts that still hold."""
+    await regroup(batch, drafts)
+    return [draft for draft in drafts if draft.id not in batch.redescribed]
+
+
+async def _write(batch: Batch, drafts: Sequence[Draft]) -> None:
+    for chunk in _chunks(drafts, _ROWS_AT_ONCE):
+        rows = list(map(row_of, chunk))
+        await batch.db.execute(SQL["upsert"], items=rows)
+        for draft, row in zip(chunk, rows, strict=True):
+            _note_change(batch, draft.former or _NEW, row)
+
+
+def _note_change(batch: Batch, was: Standing, row: Row) -> None:
+    batch.changed_items.add(row.id)
+    if (row.live, row.added_at, row.parent_id) != (was.live, was.added_at, was.parent_id):
+        batch.redescribed.update(filter(None, (was.parent_id, row.parent_id)))
+    now, before = row.people if row.live else (), was.people if was.live else ()
+    if not before:
+        batch.gained_credit.update(now)
+    elif now != before:
+        batch.gained_credit.update(set(now).difference(before))
+        batch.lost_credit.update(set(before).difference(now))
 
 
 def _chunks(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:

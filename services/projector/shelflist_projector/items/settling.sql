@@ -33,8 +33,10 @@ WITH written AS (
 INSERT INTO vocabulary SELECT DISTINCT unnest(tsvector_to_array(words)) FROM written
 ON CONFLICT DO NOTHING;
 
--- name: live_among
-SELECT coalesce(json_agg(id), '[]') FROM items WHERE id = ANY(%(ids)s::uuid[]) AND live;
+-- name: not_yet_live
+SELECT to_json(ARRAY(
+    SELECT unnest(%(ids)s::uuid[]) EXCEPT SELECT id FROM items WHERE id = ANY(%(ids)s::uuid[]) AND live
+));
 
 -- name: credited_among
 SELECT coalesce(json_agg(DISTINCT person), '[]')

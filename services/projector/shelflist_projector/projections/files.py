@@ -15,7 +15,7 @@ from shelflist_projector.batch import Batch
 from shelflist_projector.items.layers import LayerRow, replace_layers
 from shelflist_projector.items.names import Names
 from shelflist_projector.items.newcomers import complete_drafts
-from shelflist_projector.items.settling import settle
+from shelflist_projector.items.settling import settle_newcomers
 from shelflist_projector.projections import projects
 from shelflist_projector.projections.runs import of_open_runs
 
@@ -58,14 +58,13 @@ async def _list(batch: Batch, listing: _Listing) -> None:
         item_ids = names.resolve(fact)
         resolved.append(_Resolved(fact, directory_id, item_ids))
         layers += names.sidecar_layers(fact, item_ids)
-    newcomers = [] if batch.is_replay else await names.newcomers()
+    newcomers = await names.newcomers()
     await names.save()
     await _store_files(batch, resolved, former)
     await _store_sidecars(batch, resolved, layers, former.keys())
     await _store_trees(batch, _tree_changes(resolved, former))
-    if not batch.is_replay:
-        files = ((file, it.item_ids) for it in resolved for file in it.fact.files)
-        await settle(batch, complete_drafts(newcomers, files, layers, former.keys()))
+    files = ((file, it.item_ids) for it in resolved for file in it.fact.files)
+    await settle_newcomers(batch, complete_drafts(newcomers, files, layers, former.keys()))
 
 
 @projects(ItemsRenamed)
@@ -121,20 +120,21 @@ async def _vacate(batch: Batch, file_ids: set[UUID]) -> dict[UUID, _Former]:
 async def _store_files(
     batch: Batch, resolved: Sequence[_Resolved], former: Mapping[UUID, _Former]
 ) -> None:
-    groups, further, moves = [], [], []
+    further, moves = [], []
     for fact, directory_id, item_ids in resolved:
-        files = [_with_item_id(file, item_ids) for file in fact.files]
-        groups.append({"library_id": fact.library_id, "directory_id": directory_id, "files": files})
+        await batch.db.execute(
+            SQL["upsert_files"],
+            library_id=fact.library_id,
+            directory_id=directory_id,
+            files=[_with_item_id(file, item_ids) for file in fact.files],
+        )
         for file in fact.files:
             batch.subjects[file.kind].add(file.id)
-            further += [
-                {"file_id": file.id, "item_id": item_ids[key], "ordinal": ordinal}
-                for ordinal, key in enumerate(file.further_items, 1)
-            ]
-            was = former.get(file.id)
+            for ordinal, key in enumerate(file.further_items, 1):
+                further.append({"file_id": file.id, "item_id": item_ids[key], "ordinal": ordinal})
+            was = former.get(file.id) if former else None
             if was and was.item_id and file.item and was.item_id != item_ids[file.item]:
                 moves.append({"id": file.id, "old": was.item_id, "new": item_ids[file.item]})
-    await batch.db.execute(SQL["upsert_files"], groups=groups)
     if former:
         await batch.db.execute(SQL["drop_further_episodes"], ids=set(former))
     if further:

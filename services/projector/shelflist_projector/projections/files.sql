@@ -10,18 +10,17 @@ INSERT INTO files (
     inode, reading, added_at, kind, role, rule, accompanies, part, edition, disc, track, language,
     marks, error
 )
-SELECT library_id, directory_id,
+SELECT %(library_id)s, %(directory_id)s,
        CASE WHEN strpos(path, '/') > 0 THEN split_part(path, '/', 1) ELSE '' END,
        coalesce(forced, false), coalesce(hearing_impaired, false), id, item, path, size, mtime_ns,
        inode, reading, added_at, kind, role, rule, accompanies, part, edition, disc, track, language,
        marks, error
-FROM jsonb_to_recordset(%(groups)s) AS listed (library_id uuid, directory_id uuid, files jsonb),
-     jsonb_to_recordset(listed.files) AS file (
-         id uuid, item uuid, path text, size bigint, mtime_ns bigint, inode bigint, reading bigint,
-         added_at timestamptz, kind text, role text, rule text, accompanies text, part integer,
-         edition text, disc integer, track integer, language text, forced boolean,
-         hearing_impaired boolean, marks jsonb, error text
-     )
+FROM json_to_recordset(%(files)s) AS file (
+    id uuid, item uuid, path text, size bigint, mtime_ns bigint, inode bigint, reading bigint,
+    added_at timestamptz, kind text, role text, rule text, accompanies text, part integer,
+    edition text, disc integer, track integer, language text, forced boolean,
+    hearing_impaired boolean, marks jsonb, error text
+)
 ON CONFLICT (id) DO UPDATE
 SET (directory_id, tree, forced, hearing_impaired, item_id, path, size, mtime_ns, inode, reading,
      kind, role, rule, accompanies, part, edition, disc, track, language, marks, error)
