@@ -2,9 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from shelflist_media.archives import Archive
@@ -58,12 +55,6 @@ def pages_of(document: Archive | Epub | Pdf) -> Pages:
         return PackedPages(document, sorted(names, key=natural_order))
     shown = (path for resource in document.spine for path in document.images_shown(resource))
     return PackedPages(document, [path for path in dict.fromkeys(shown) if path in document])
-
-
-@contextmanager
-def open_comic(path: Path) -> Iterator[Pages]:
-    with path.open("rb") as file:
-        yield pages_of(open_document(file))
 
 
 def is_litter(name: str) -> bool:

@@ -3,9 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -120,12 +118,6 @@ class Epub:
 
     def _elements(self, tag: str) -> Iterator[Element]:
         return (element for element in self._outline if tag_of(element) == tag)
-
-
-@contextmanager
-def open_epub(path: Path) -> Iterator[Epub]:
-    with path.open("rb") as file:
-        yield Epub(Archive(file))
 
 
 class _LazyReader(epub.EpubReader):  # type: ignore[misc]

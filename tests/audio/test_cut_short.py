@@ -5,6 +5,7 @@ from uuid import UUID
 
 import pytest
 
+from shelflist_analyzer import lengths
 from shelflist_analyzer.audio.probe import probe_audio
 from shelflist_analyzer.lengths import promised_size
 from shelflist_analyzer.payloads import Payload
@@ -105,6 +106,15 @@ def test_formats_that_ffmpeg_cannot_write_give_their_size(tmp_path, header):
     (tmp_path / "a").write_bytes(header + bytes(100))
     with (tmp_path / "a").open("rb") as file:
         assert promised_size(Payload(file)) == 1_000
+
+
+def test_any_header_gives_a_size(tmp_path):
+    rng = random.Random(4)
+    for signature in [*lengths._BY_SIGNATURE, b"\0\0\0\x18ftyp"] * 100:
+        noise = bytes(rng.choices(b"\0\0\0\1\x20\x7f\x80\xff", k=rng.randrange(120)))
+        (tmp_path / "a").write_bytes(rng.choice([b"", b"RIFF\xff\0\0\0"]) + signature + noise)
+        with (tmp_path / "a").open("rb") as file:
+            assert isinstance(promised_size(Payload(file)), int)
 
 
 def test_the_frames_of_an_old_musepack_are_counted(complaint):

@@ -4,7 +4,7 @@ from shelflist_analyzer.documents.probe import probe_document, read_cover
 from shelflist_events.documents import DocumentProbe
 from shelflist_events.items import Credit, Description
 from shelflist_media.archives import Archive
-from shelflist_media.epubs import open_epub
+from shelflist_media.comics import open_document
 from shelflist_media.errors import BadMediaError
 from tests.support.documents import epub, pdf, xhtml, zip_of
 
@@ -90,7 +90,8 @@ def test_drm_is_a_warning_but_an_obfuscated_font_is_not(written):
 
 def test_one_resource_is_read_and_nothing_outside(written):
     written("secret", b"secret")
-    with open_epub(written("a.epub", epub(cover=b"front"))) as book:
+    with written("a.epub", epub(cover=b"front")).open("rb") as file:
+        book = open_document(file)
         assert book.read("OPS/front.jpg") == b"front"
         assert [resource.path for resource in book.spine] == ["OPS/text.xhtml"]
         with pytest.raises(KeyError):

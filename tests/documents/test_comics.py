@@ -10,7 +10,7 @@ from PIL import Image
 from shelflist_analyzer.documents.comic_info import find_comic_info, read_comic_info
 from shelflist_analyzer.documents.probe import probe_document, read_cover
 from shelflist_events.items import Credit, Description
-from shelflist_media.comics import natural_order, open_comic
+from shelflist_media.comics import natural_order, open_document, pages_of
 from shelflist_media.errors import BadMediaError
 from tests.support.documents import archive_of, comic_info, damaged, epub, pdf, xhtml, zip_of
 
@@ -26,7 +26,8 @@ MEMBERS = {
 
 
 def pages(path):
-    with open_comic(path) as comic:
+    with path.open("rb") as file:
+        comic = pages_of(open_document(file))
         return [comic.read_page(index) for index in range(comic.page_count)]
 
 
@@ -48,8 +49,8 @@ def test_a_zip_of_another_method_is_read(written):
 )
 @pytest.mark.parametrize("index", [-1, 3])
 def test_there_is_no_page_past_the_ends(written, contents, index):
-    with open_comic(written("a.cbz", contents)) as comic, pytest.raises(IndexError):
-        comic.read_page(index)
+    with written("a.cbz", contents).open("rb") as file, pytest.raises(IndexError):
+        pages_of(open_document(file)).read_page(index)
 
 
 def test_pages_are_in_natural_order():

@@ -28,9 +28,8 @@ def promised_size(payload: Payload) -> int:
     """Return the bytes that the file needs at least, or 0 if its format does not say."""
     if payload.head[4:8] in FIRST_BOXES:
         return _mp4(payload)
-    if payload.head.startswith(b"RIFF") and payload.head[8:12] == b"AVI ":
-        return _avi(payload)
-    measure = _BY_SIGNATURE.get(payload.head[:4])
+    signature = payload.head[8:12] if payload.head.startswith(b"RIFF") else payload.head[:4]
+    measure = _BY_SIGNATURE.get(signature)
     try:
         return measure(payload) if measure else 0
     except struct.error:  # It stops inside a header.
@@ -151,7 +150,8 @@ def _wavpack(payload: Payload) -> int:
 
 _BY_SIGNATURE: dict[bytes, Callable[[Payload], int]] = {
     EBML: _matroska,
-    b"RIFF": partial(_sound_chunk, 12, "<4sI", 2),
+    b"AVI ": _avi,
+    b"WAVE": partial(_sound_chunk, 12, "<4sI", 2),
     b"FORM": partial(_sound_chunk, 12, ">4sI", 2),
     b"FRM8": partial(_sound_chunk, 16, ">4sq", 2),
     b"caff": partial(_sound_chunk, 8, ">4sq", 1),
