@@ -9,7 +9,10 @@ import uvloop
 from msgspec.structs import replace
 
 from shelflist_bus.connection import BUS_FAULTS
+from shelflist_catalog.layout import schema_version
+from shelflist_catalog.progress import read_checkpoint
 from shelflist_cli.embedded.instance import Servers, use_instance
+from shelflist_cli.terminal import warn
 from shelflist_runtime.context import Context, connect
 from shelflist_runtime.data_folder import check_apart
 from shelflist_runtime.errors import ShelflistError
@@ -59,7 +62,7 @@ def connected(
     async def main() -> T:
         async with connect(settings) as context:
             if needs_catalog:
-                await context.catalog_built()
+                await _await_catalog(context)
             return await work(context)
 
     try:
@@ -70,6 +73,16 @@ def connected(
             f"A server stopped answering: {cause}. Check `shelflist doctor` and the disk's free "
             "space, then try again."
         ) from error
+
+
+async def _await_catalog(context: Context) -> None:
+    checkpoint = await read_checkpoint(context.catalog)
+    if checkpoint and checkpoint.schema_version != schema_version():
+        warn(
+            "The catalog is from another release, and is rebuilt first. "
+            "If `shelflist up` still runs from before the upgrade, restart it."
+        )
+    await context.catalog_built()
 
 
 def with_servers(settings: Settings, servers: Servers) -> Settings:

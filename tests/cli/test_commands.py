@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from shelflist_cli.embedded.instance import use_instance
+from tests.embedded.probes import query
 from tests.support.instance import lay_out
 from tests.support.videos import make_video
 
@@ -80,6 +82,15 @@ def test_an_edit_and_a_rebuild_need_no_media(shelflist, folder):
     assert json.loads(before.splitlines()[0])["genres"] == ["Drama", "Sea"]
     assert (offline.returncode, "Nothing was removed" in offline.stderr) == (3, True)
     assert all(line.startswith("shelflist: ") for line in offline.stderr.splitlines())
+
+
+def test_a_catalog_of_another_release_is_named_as_the_cause_of_the_wait(shelflist, folder):
+    with use_instance(folder / "data dir", None, None, []) as servers:
+        query(servers.database_url, "UPDATE catalog.progress SET schema_version = 'x' RETURNING 1")
+
+    status = shelflist("status")
+
+    assert (status.returncode, "from another release" in status.stderr) == (0, True)
 
 
 def test_an_export_that_nobody_reads_ends_quietly(shelflist):
