@@ -10,7 +10,7 @@ _DOMAIN = r"(?:www(?:\.[\w-]+){1,2}?\.[a-z]{2,8}|[a-z0-9-]{4,}\.(?:com|net|org|i
 _SITE = any_of(rf"{_DOMAIN} libgen(?:\.[a-z]{{2}})? z-?lib[\w.,\s-]* pdfdrive(?:\.com)?")
 _OPENING = re.compile(
     any_of(rf"""
-        copy\sof\s _[a-z]{{4,}}\.com_ @[a-z]\w+\s(?:-\s)?
+        copy\sof\s _[a-z]{{4,}}\.com_ @\w+\s-\s
         [a-z0-9]{{4,}}\.(?:com|net|org|to|ru|cc|mx)\s-\s
         \((?:映画|アニメ|一般小説|一般コミック)\)\s? \[{_DOMAIN}\]\s(?=\w)
         \((?:dvd|bd|hd)rip\)\s
