@@ -1,7 +1,7 @@
 """Twenty clients that read through a real first scan and a real rebuild.
 
 The files are empty, but for the NFOs, so the catalog gets its full size and every probe fails.
-Analysis is paused. There are ten files to a title.
+Analysis is paused. There are ten files to a title. A client waits up to 4 s between requests.
 """
 
 import itertools
@@ -19,7 +19,7 @@ from benchmarks.gateway_client import SEARCH, Client, WrongAnswerError, instance
 from benchmarks.made_up_catalog import GENRES, made_up_titles
 
 CLIENTS = 20
-_PAUSE_S = 1  # On average, between an answer and that client's next request.
+_PAUSE_S = 2  # On average, between an answer and that client's next request.
 _BESIDE_A_MOVIE = (
     ".mkv", ".en.srt", ".nl.srt", ".fr.srt", "-poster.jpg", "-fanart.jpg", "-clearlogo.png",
     "-banner.jpg", "-landscape.jpg",
