@@ -1,5 +1,6 @@
 """Lists of items: filtered, sorted, and paged by key, so that a scan shifts no page."""
 
+from collections import UserDict
 from collections.abc import Collection
 from typing import Any, TypeVar
 from uuid import UUID
@@ -15,7 +16,6 @@ from shelflist_events.base import Record
 
 T = TypeVar("T")
 _Keys = list[list[Any]]
-_Answers = dict[tuple[Listing, object], Any]  # By the window for a page, else by the answer's type.
 
 _VERSION = (
     "SELECT to_json(concat_ws(':', generation, revision, position, answer_position)) FROM progress"
@@ -23,7 +23,7 @@ _VERSION = (
 _STEPS_PER_MATCH = 12  # What is rarer than this along an index is found sooner by gathering.
 _ROWS_AHEAD = 1500  # A list that had to be gathered is not gathered again for each page.
 _PAGES_AHEAD = 30
-_MOST_REMEMBERED = 30_000  # Ids, with any other answer counted as a page of them.
+_MOST_REMEMBERED = 30_000  # Ids; no answer counts for less than a usual page.
 
 
 class _Gathered(Record, frozen=True):
@@ -35,13 +35,23 @@ class _Related(_Gathered, frozen=True):
     owner: UUID
 
 
+class _Answers(UserDict[tuple[Listing, object], Any]):
+    """Pages by their window, and the rest by their type."""
+
+    weight = 0
+
+    def __setitem__(self, question: tuple[Listing, object], answer: object) -> None:
+        self.weight += max(50, len(answer.ids) if isinstance(answer, Page) else 0)
+        super().__setitem__(question, answer)
+
+
 class Browser:
     """Keep one: it remembers pages and totals for as long as the catalog does not change."""
 
     def __init__(self, catalog: Queries) -> None:
         self._catalog = catalog
         self._version = ""
-        self._known: _Answers = {}
+        self._known = _Answers()
 
     async def page(self, listing: Listing, window: Window) -> Page:
         known = await self._still_known()
@@ -49,7 +59,7 @@ class Browser:
             if (keys := await self._along_index(listing, window)) is not None:
                 known[listing, window] = _page(keys, window)
             else:
-                known |= await self._gather(listing, window)
+                known.update(await self._gather(listing, window))
         page: Page = known[listing, window]
         return page
 
@@ -79,7 +89,7 @@ class Browser:
         pages = max(1, min(_PAGES_AHEAD, _ROWS_AHEAD // (window.first or _ROWS_AHEAD)))
         values = statements.values(listing, replace(window, first=window.first * pages))
         (found,) = await self._catalog.rows(_Gathered, statements.gather(listing, window), **values)
-        learnt: _Answers = {(listing, int): found.total}
+        learnt = _Answers({(listing, int): found.total})
         for number in range(pages):
             learnt[listing, window] = page = _page(found.keys[number * window.first :], window)
             if not page.has_more:
@@ -97,14 +107,9 @@ class Browser:
 
     async def _still_known(self) -> _Answers:
         version = await self._catalog.value(str, _VERSION)
-        is_full = sum(map(_weight, self._known.values())) > _MOST_REMEMBERED
-        if version != self._version or is_full:
-            self._version, self._known = version, {}
+        if version != self._version or self._known.weight > _MOST_REMEMBERED:
+            self._version, self._known = version, _Answers()
         return self._known
-
-
-def _weight(answer: object) -> int:
-    return max(50, len(answer.ids) if isinstance(answer, Page) else 0)
 
 
 def _page(keys: _Keys, window: Window) -> Page:

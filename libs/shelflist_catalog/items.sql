@@ -49,8 +49,9 @@ ARRAY(
     SELECT row_to_json(held) FROM (
         SELECT file.id, path, kind, role, size, part, edition, disc, track, language, forced,
                hearing_impaired, accompanies, ordinal,
-               coalesce(file.error, (SELECT min(error) FROM file_errors WHERE file_id = file.id))
-                   AS error,
+               coalesce(file.error, (
+                   SELECT min(error) FROM file_errors WHERE file_id = file.id AND kind <> 'subtitle'
+               )) AS error,
                coalesce(outcomes.by_job, '{}') AS results,
                CASE role WHEN 'episode' THEN
                    (SELECT count(*) + 1 FROM further_episodes WHERE file_id = file.id)

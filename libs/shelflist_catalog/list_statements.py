@@ -41,7 +41,7 @@ _KEYS: Mapping[Sort, tuple[_Key, ...]] = {
         _ID,
     ),
 }
-# The types that have an index in each order, as in schema/85_browsing.sql.
+# The types that have an index in each order, as in schema/90_reader_indexes.sql.
 _INDEXED: Mapping[Sort, Set[ItemType]] = {
     "title": set(get_args(ItemType)),
     "year": set(TITLE_TYPES),
