@@ -31,7 +31,8 @@ from benchmarks.made_up_catalog import GENRES, LIBRARIES, fill
 Ask = Callable[[], object]
 
 _FILES_PER_TITLE = 10
-_REPEATS = 11
+_REPEATS = 21
+_QUIET_S = 3
 _SORTS = ("TITLE", "YEAR", "ADDED")
 _END = """query($sort: Sort!, $filter: Filter) {
   %s(first: 51, sort: $sort, descending: true, filter: $filter) { pageInfo { endCursor } } }"""
@@ -149,6 +150,16 @@ def _milliseconds(ask: Ask) -> float:
     return (time.perf_counter() - started) * 1000
 
 
+def _let_settle(db: psycopg.Connection) -> None:
+    """After a start, the projector and the janitor each pass over the catalog."""
+    busy = "SELECT FROM pg_stat_activity WHERE state = 'active' AND pid <> pg_backend_pid()"
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < _QUIET_S:
+        if db.execute(busy).rowcount:
+            quiet_since = time.monotonic()
+        time.sleep(0.1)
+
+
 def latency(folder: Path, titles: int) -> None:
     for name in LIBRARIES:
         (folder / name).mkdir(parents=True, exist_ok=True)
@@ -160,6 +171,7 @@ def latency(folder: Path, titles: int) -> None:
                 fill(db, titles)
             sizes = "SELECT (SELECT count(*) FROM items), (SELECT count(*) FROM files)"
             print("{:,} items and {:,} files".format(*db.execute(sizes).fetchone()))
+            _let_settle(db)
             timer = Timer(running, db)
             timer.lists()
             timer.search()
