@@ -159,3 +159,18 @@ async def test_a_fault_in_the_code_is_not_shown_to_the_client(gateway, monkeypat
     monkeypatch.setattr(browsing.Browser, "page", broken)
     (error,) = (await gateway.admin.answer("{ movies { totalCount } }"))["errors"]
     assert (error["extensions"], "/srv" in error["message"]) == ({"code": "INTERNAL"}, False)
+
+
+async def test_plain_fields_keep_their_arguments_and_errors(gateway, shelflist, tmp_path):
+    paths = [f"{name}/{file}" for name in "AB" for file in (f"{name}.mkv", "poster.jpg")]
+    await shelflist.scan(movies=lay_out(tmp_path / "Movies", paths))
+    query = """query($w: Int) { movies { nodes {
+        year images { small: url(width: 100) asked: url(width: $w) } } } }"""
+    for width in (320, 640):
+        nodes = (await gateway.admin.query(query, w=width))["movies"]["nodes"]
+        ends = [[url.rpartition("/")[2] for url in it["images"][0].values()] for it in nodes]
+        assert (ends, nodes[0]["year"]) == ([["160", str(width)]] * 2, None)
+
+    viewer = await gateway.viewer()
+    (error,) = (await viewer.answer("{ status { dead } }"))["errors"]
+    assert (error["path"], error["extensions"]["code"]) == (["status", "dead"], "FORBIDDEN")

@@ -18,7 +18,7 @@ from shelflist_gateway.api.fields import BigInt
 from shelflist_gateway.api.mutations import Mutation
 from shelflist_gateway.api.queries import Query
 from shelflist_gateway.api.reader import Reader
-from shelflist_gateway.api.shortcuts import add_shortcuts
+from shelflist_gateway.api.shortcuts import Executor, add_shortcuts
 from shelflist_gateway.api.subscriptions import Subscription
 from shelflist_runtime.errors import UsageError
 
@@ -70,6 +70,7 @@ schema = _Schema(
     Mutation,
     Subscription,
     extensions=[_Admission],
+    execution_context_class=Executor,
     config=StrawberryConfig(
         scalar_map={
             BigInt: strawberry.scalar(
