@@ -3,18 +3,21 @@
 import asyncio
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence, Set
+from collections.abc import AsyncIterator, Iterable, Sequence, Set
 from contextlib import asynccontextmanager
 from uuid import UUID
 
 from shelflist_catalog.libraries import Run
-from shelflist_catalog.work import count_gaps
-from shelflist_cli.terminal import say, warn
+from shelflist_catalog.status import LibraryStatus
+from shelflist_catalog.work import PARKED, count_gaps
+from shelflist_cli.terminal import counted, say, warn
 from shelflist_events.registry import jobs_through
 from shelflist_events.work import Stage
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import IncompleteWalkError
 from shelflist_runtime.tasks import stop_tasks
+
+_WHY_PARKED = "parked until the next scan. `shelflist dead list` says why."
 
 
 def report_problems(runs: Sequence[Run]) -> int:
@@ -23,6 +26,16 @@ def report_problems(runs: Sequence[Run]) -> int:
     for problem in dict.fromkeys(problems):
         warn(problem)
     return IncompleteWalkError.exit_status if problems else 0
+
+
+def report_undone(libraries: Iterable[LibraryStatus]) -> None:
+    """Say what is held up, once for each job and reason."""
+    undone = Counter[tuple[str, str]]()
+    for blocked in (blocked for library in libraries for blocked in library.blocked):
+        reason = _WHY_PARKED if blocked.reason == PARKED else blocked.reason
+        undone[blocked.job, reason] += blocked.count
+    for (job, reason), count in undone.items():
+        warn(f"{counted(count, f'{job} task')} left undone: {reason}")
 
 
 @asynccontextmanager

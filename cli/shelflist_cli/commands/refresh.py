@@ -11,7 +11,8 @@ from shelflist_actions.items import find_item, label
 from shelflist_actions.refreshes import fill_gaps, refresh_item, refresh_libraries
 from shelflist_actions.scans import choose_libraries, wait_for_stage
 from shelflist_catalog.libraries import read_libraries
-from shelflist_cli.scan_progress import report_problems, showing_progress
+from shelflist_catalog.status import read_status
+from shelflist_cli.scan_progress import report_problems, report_undone, showing_progress
 from shelflist_cli.session import PIPELINE, in_session
 from shelflist_cli.terminal import say
 from shelflist_events.work import STAGES
@@ -48,6 +49,8 @@ async def _refresh(arguments: argparse.Namespace, context: Context) -> int:
     library_ids = {library.id for library in libraries}
     async with showing_progress(context, library_ids, STAGES[-1]):
         runs = await wait_for_stage(context, run_ids, STAGES[-1], library_ids)
+    status = await read_status(context.catalog, await context.catalog_built())
+    report_undone(library for library in status.libraries if library.id in library_ids)
     exit_status = report_problems(runs)
     say(f"refreshed {what}")
     return exit_status

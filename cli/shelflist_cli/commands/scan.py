@@ -15,9 +15,8 @@ from shelflist_actions.registration import configured_roots, register, roots_in
 from shelflist_actions.scans import choose_libraries, locate, plan_scans, wait_for_stage
 from shelflist_catalog.libraries import Library, Run, read_libraries
 from shelflist_catalog.status import Status, read_status
-from shelflist_catalog.work import PARKED
 from shelflist_cli.library_options import add_library_options, check_first_roots
-from shelflist_cli.scan_progress import report_problems, showing_progress
+from shelflist_cli.scan_progress import report_problems, report_undone, showing_progress
 from shelflist_cli.session import PIPELINE, in_session
 from shelflist_cli.terminal import counted, say, warn
 from shelflist_events.controls import PAUSED
@@ -25,8 +24,6 @@ from shelflist_events.text import decode_path
 from shelflist_events.work import STAGES
 from shelflist_runtime.context import Context
 from shelflist_runtime.errors import UsageError
-
-_WHY_PARKED = "parked until the next scan. `shelflist dead list` says why."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -96,9 +93,7 @@ def _summarize(status: Status, runs: Sequence[Run], verdict: str, seconds: float
     reports = [run.report for run in runs if run.report]
     if failed := sum(max(library.failed.values(), default=0) for library in libraries):
         warn(f"{counted(failed, 'file')} could not be read. `shelflist export` gives each `error`.")
-    for blocked in (blocked for library in libraries for blocked in library.blocked):
-        reason = _WHY_PARKED if blocked.reason == PARKED else blocked.reason
-        warn(f"{counted(blocked.count, f'{blocked.job} task')} left undone: {reason}")
+    report_undone(libraries)
     if paused := status.conditions.get(PAUSED):
         warn(paused)
     say(
