@@ -64,7 +64,7 @@ async def explain(context: Context, path: str) -> Explanation:
         replace(await _examine(context, home, relative), library=library.name, path=relative)
         for library, home, relative in places
     ]
-    outside = Finding(verdict="outside", reason="No library holds it. See `shelflist library add`.")
+    outside = Finding(verdict="outside", reason="No library holds it. Add its folder as a library.")
     return Explanation(encode_path(path), findings or [outside])
 
 
@@ -145,4 +145,4 @@ def _why_unscanned(home: Directory) -> str:
         return "A scan is running, and has not listed it yet."
     if (run := home.last_full_run) and run.report and run.report.problem:
         return f"The last scan was incomplete. {run.report.problem}"
-    return "No scan has found a file there yet. Run `shelflist scan`."
+    return "No scan has found a file there yet. Scan its library."

@@ -17,9 +17,7 @@ _CHOICES_SHOWN = 5
 
 async def get_item(catalog: Queries, item_id: UUID) -> Subject:
     if not (item := await item_by_id(catalog, item_id)):
-        raise UsageError(
-            f"There is no item {item_id}. Take its id from `shelflist export` or the API."
-        )
+        raise UsageError(f"There is no item {item_id}. Take its id from the export or the API.")
     return item
 
 

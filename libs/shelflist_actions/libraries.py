@@ -94,7 +94,7 @@ def _holder(libraries: Sequence[Library], directory_id: UUID) -> Owned:
         for directory in library.directories:
             if directory.id == directory_id:
                 return library, directory
-    raise UsageError(f"There is no directory {directory_id}. See `shelflist library list`.")
+    raise UsageError(f"There is no directory {directory_id}. List the libraries for their ids.")
 
 
 def _check_new_place(

@@ -92,7 +92,7 @@ class _Draft:
         if library.type != root.type:
             raise UsageError(
                 f"{path} is already the {library.type} library {library.name!r}. "
-                f"To read it as {root.type}, first run `shelflist library remove`."
+                f"To read it as {root.type}, first remove that library."
             )
         name, options = clean_name(root.name or library.name), root.options or library.options
         if (name, options) != (library.name, library.options):

@@ -47,7 +47,7 @@ def check_new_root(
         if library.type == library_type and (other in real.parents or real in other.parents):
             raise UsageError(
                 f"{path} overlaps {directory.root} of library {library.name!r}, so files would be "
-                "listed twice. To scan a part of a library, use `shelflist scan --folder`."
+                "listed twice. To scan a part of a library, give that folder to a scan."
             )
     return None
 

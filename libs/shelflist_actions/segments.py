@@ -52,7 +52,7 @@ async def set_bounds(
     if len(episodes) != 1:
         raise UsageError(
             f"Bounds belong to one episode in one file, and this names {len(episodes)}. "
-            "Give the file's path, and the episode's number if it holds several."
+            "Name one episode, and its file if it has several."
         )
     (episode,), (start, end) = episodes, span
     if episode.duration_ms is None:
@@ -87,7 +87,7 @@ async def set_search(context: Context, show_id: UUID, search: Search) -> Search:
     if within is not None and not INTRO_WITHIN_SECONDS <= within <= MAX_INTRO_WITHIN_SECONDS:
         raise UsageError(
             f"An intro can be looked for in the first {INTRO_WITHIN_SECONDS // 60} to "
-            f"{MAX_INTRO_WITHIN_SECONDS // 60} minutes. Write 25 minutes as 25:00."
+            f"{MAX_INTRO_WITHIN_SECONDS // 60} minutes, and {within} seconds is outside that."
         )
     language = await _spoken(context.catalog, show_id, search.language) if search.language else None
     await context.record(
