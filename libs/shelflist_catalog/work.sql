@@ -26,7 +26,7 @@ SELECT to_json(
             LATERAL (
                 SELECT FROM gaps
                 WHERE (job, library_id) = (wanted.job, awaited.library_id) AND blocked IS NULL
-                LIMIT 1
+                ORDER BY scope LIMIT 1  -- By the index: the table begins with closed gaps' dead rows.
             ) gap
     )
 );

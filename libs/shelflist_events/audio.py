@@ -64,6 +64,6 @@ TAGS = Job(
     result=TagsRead,
     about=("audio",),
     library_types=("music", "books"),
-    tasks_per_order=250,
+    tasks_per_order=500,
     open_orders=4,
 )

@@ -14,7 +14,7 @@ authorization {{ user: shelflist, password: "{password}" }}
 jetstream {{ max_file_store: 1024TB }}
 """
 # With Go's default of 100, it keeps 25 MB more after a large scan.
-_GO_SETTINGS = {"GOGC": "25"}
+_GO_SETTINGS = {"GOGC": "50"}
 
 
 class Nats(Server):

@@ -55,11 +55,10 @@ async def finish_replay(batch: Batch, revision: int) -> None:
 
 
 async def _note_changes(batch: Batch, revision: int) -> None:
-    if batch.changed_items or batch.changed_files:
-        changed = {"items": batch.changed_items, "files": batch.changed_files}
-        batch.changed_items = await batch.db.value(
-            set[UUID], SQL["note_changes"], revision=revision, **changed
-        )
+    if ids := batch.changed_files:
+        batch.changed_items |= await batch.db.value(set[UUID], SQL["items_of_files"], ids=ids)
+    if batch.changed_items:
+        await batch.db.execute(SQL["note_changes"], revision=revision, items=batch.changed_items)
 
 
 def is_a_facts_fault(error: Exception) -> bool:

@@ -11,17 +11,14 @@ INSERT INTO kept.facts (id, body) VALUES (%(id)s, %(body)s) ON CONFLICT DO NOTHI
 SELECT coalesce(json_object_agg(id, state), '{}') FROM libraries;
 
 -- name: note_changes
-WITH noted AS (
-    INSERT INTO item_changes (item_id, revision)
-    SELECT item_id, %(revision)s FROM (
-        SELECT unnest(%(items)s::uuid[]) AS item_id
-        UNION
-        SELECT item_id FROM item_files WHERE file_id = ANY(%(files)s::uuid[]) AND item_id IS NOT NULL
-    ) changed
-    ON CONFLICT (item_id) DO UPDATE SET revision = excluded.revision
-    RETURNING item_id
-)
-SELECT coalesce(json_agg(item_id), '[]') FROM noted;
+INSERT INTO item_changes (item_id, revision)
+SELECT item_id, %(revision)s FROM unnest(%(items)s::uuid[]) AS item_id ORDER BY item_id
+ON CONFLICT (item_id) DO UPDATE SET revision = excluded.revision;
+
+-- name: items_of_files
+SELECT to_json(ARRAY(
+    SELECT item_id FROM item_files WHERE file_id = ANY(%(ids)s::uuid[]) AND item_id IS NOT NULL
+));
 
 -- name: note_all
 INSERT INTO item_changes SELECT id, %(revision)s FROM items ORDER BY id;

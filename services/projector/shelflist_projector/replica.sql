@@ -24,10 +24,18 @@ WITH advanced AS (
 SELECT to_json(EXISTS (SELECT FROM advanced));
 
 -- name: analyze
+-- Only the plain columns, which cost little. Autovacuum sees to the others for the readers.
 DO $$
-DECLARE name text;
+DECLARE target text;
 BEGIN
-    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema LOOP
-        EXECUTE format('ANALYZE (SKIP_LOCKED) %I', name);
+    FOR target IN
+        SELECT format('%I (%s)', relname, string_agg(quote_ident(attname), ', '))
+        FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
+        WHERE relnamespace = current_schema::regnamespace AND relkind = 'r'
+          AND atttypid = ANY('{uuid, text, boolean, timestamptz}'::regtype[])
+          AND pg_relation_size(pg_class.oid) > 0
+        GROUP BY relname
+    LOOP
+        EXECUTE 'ANALYZE (SKIP_LOCKED) ' || target;
     END LOOP;
 END $$;

@@ -100,7 +100,7 @@ class LikenFolders:
 
 
 def contributor_folder(found: Found) -> str | None:
-    folder = posixpath.dirname(found.placement.path)
+    folder = found.placement.path.rpartition("/")[0]
     return folder if folder.startswith(f"{CONTRIBUTORS}/") and not found.is_ledger else None
 
 

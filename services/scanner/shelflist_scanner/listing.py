@@ -61,7 +61,8 @@ class Lister:
         try:
             while self._turns_left or self._finished:
                 await self._crew.until(lambda: self._finished)
-                yield self._finished.popleft()
+                while self._finished:
+                    yield self._finished.popleft()
         except StalledError as stall:
             with self._lock:
                 unfinished = list(self._turns_left)
@@ -109,7 +110,7 @@ class Lister:
                 self._enter(Shelf([entry.name]), entry.name, entry, ())
 
     def _enter(self, shelf: Shelf, path: str, entry: os.DirEntry[str], links: _Links) -> None:
-        leads_there = is_within(self._folder, path) or is_within(path, self._folder)
+        leads_there = is_within(path, self._folder) or is_within(self._folder, path)
         if leads_there or (is_ledger_folder(path) and path != LEDGER_FOLDER):
             self._later(shelf, path, partial(self._list, shelf, path, entry.is_symlink(), links))
 
@@ -172,6 +173,7 @@ class Lister:
         self._stat(shelf, path, files[:_STATS_PER_TURN])
 
     def _stat(self, shelf: Shelf, path: str, files: Sequence[os.DirEntry[str]]) -> None:
+        entries = shelf.folders[path] if files else []
         for file in files:
             try:
                 found = file.stat()
@@ -184,8 +186,8 @@ class Lister:
             if S_ISDIR(found.st_mode):  # It could not be told from a file a moment ago.
                 shelf.unreadable.append((join(path, file.name), "it changed while it was read"))
                 continue
-            mtime_ns = max(-_INT63, min(found.st_mtime_ns, _INT63))
-            entry = Entry(
-                file.name, found.st_size, mtime_ns, found.st_ctime_ns, found.st_ino & _INT63
+            if abs(mtime_ns := found.st_mtime_ns) > _INT63:
+                mtime_ns = max(-_INT63, min(mtime_ns, _INT63))
+            entries.append(
+                Entry(file.name, found.st_size, mtime_ns, found.st_ctime_ns, found.st_ino & _INT63)
             )
-            shelf.folders[path].append(entry)

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import AsyncIterator
+from functools import partial
 from itertools import takewhile
 
 import structlog
@@ -28,12 +29,12 @@ log = structlog.get_logger()
 async def walk_directory(context: Context, order: Order[WalkSpec]) -> AsyncIterator[Fact]:
     (task,) = order.tasks
     run_id, spec = task.subject_id, task.spec
-    held = await read_holdings(context.catalog, spec.directory_id, run_id)
+    read = partial(read_holdings, context.catalog, spec.directory_id, run_id)
     # An earlier attempt may have left facts in the log, or a crash have undone the run's start.
     # A webhook does not wait for the first: a second attempt mints the same ids.
-    if not (spec.folder and held.run_is_open):
+    if not (spec.folder and (held := await read()).run_is_open):
         await context.caught_up()
-        held = await read_holdings(context.catalog, spec.directory_id, run_id)
+        held = await read()
     report = WalkReport()
     if held.run_is_open:
         with Crew(context.settings.walk_timeout_s) as crew:

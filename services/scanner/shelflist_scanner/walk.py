@@ -1,9 +1,9 @@
 """One run: list a directory, and report only what differs from the catalog."""
 
-import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from uuid import UUID
 
@@ -16,6 +16,7 @@ from shelflist_scanner.comparing import Difference, compare
 from shelflist_scanner.contents import Contents
 from shelflist_scanner.crew import Crew, StalledError
 from shelflist_scanner.describing import Describer
+from shelflist_scanner.floor import compute
 from shelflist_scanner.interpreting import VERSION, Found
 from shelflist_scanner.known import Holdings, KnownFile, files_in
 from shelflist_scanner.listing import EMPTY, NO_ANSWER, Lister
@@ -119,7 +120,7 @@ class Walk:
             lasting = digest if self._whole_trees else None
             return compare(shelf, lasting, self._spec.library_type, known, self._spec.folder)
 
-        return await asyncio.to_thread(lambda: [compare_one(*shelf) for shelf in wave])
+        return await compute(lambda: [compare_one(*shelf) for shelf in wave])
 
     async def _conclude(self) -> AsyncIterator[Fact]:
         """Pair the moves, then prune if the guards allow it."""
@@ -177,7 +178,7 @@ class Walk:
             some = changed[start : start + 2 * FILES_PER_FACT]
             describer = Describer(self._run_id, Contents(self._crew, self._root))
             await describer.fetch(some)
-            files = await asyncio.to_thread(list, map(describer.describe, some))
+            files = await compute(partial(list, map(describer.describe, some)))
             self._count(some, describer, differences)
             trees = self._trees(differences) if with_trees and start == starts[-1] else []
             items = list(describer.items.values())
