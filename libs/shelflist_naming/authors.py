@@ -15,6 +15,7 @@ _JOINED = compiled(
     _BRACKETED_FIRST.pattern,
     r"(?P<author>[^ _-]+ [^_-]*?[^\W\d_]{3})(?:[-_]|\. )(?P<title>[^ ].*)",
 )
+_QUOTED_TITLE = re.compile(r"(?P<before>\w{2,4})?《(?P<title>[^《》]+)》 ?(?P<after>\w{2,4})?")
 _OPENING_SERIES = re.compile(r"[(\[][^()\[\]]+ #?[0-9.]{1,5}[)\]] (?=\w)")
 _MAY_LEAD = re.compile(r"(?!the )[^0-9# ]+(?: [^0-9# ]+){1,4}", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(" & |, |; | and ", re.IGNORECASE)
@@ -25,6 +26,8 @@ def split_author(text: str) -> tuple[str | None, str]:
     """Return the author and the rest of a name, where no folder says who that is."""
     series = found[0] if (found := _OPENING_SERIES.match(text)) else ""
     own = text[len(series) :]
+    if quoted := _QUOTED_TITLE.fullmatch(own):
+        return quoted["before"] or quoted["after"] or None, quoted["title"]
     author, rest = _between_dashes(own) or _marked(own) or (None, own)
     return author and in_spoken_order(author), series + rest
 

@@ -21,14 +21,15 @@ _BRACKETS = re.compile(r" ?(?:\((?P<round>[^()]*)\)|\[(?P<square>[^\[\]]*)\]|\{[
 _FORMAT = any_of(r"""
     flac mp3 aac alac ape wav ogg opus dsd\d* m4[ab] lossless hi-?res v[02] [cv]br 320k? 256k? 192k?
     \d{2,3}\s?k(?:bps)? (?:16|24|32)[\s-]?b(?:its?)? (?:16|24)[-_.]\d{2,3}(?:\.\d)? [\d.]+\s?khz
-    explicit web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail v\d\.\d (?:un)?abridged audiobook
-    ebook karaoke read-?aloud b0[0-9a-z]{8} isbn[\s:]*[\dx-]{10,17} (?:un)?gekürzt hörbuch
+    explicit web lp cd \dcd vinyl sacd epub mobi azw3? pdf retail [rv]\d\.\d (?:un)?abridged
+    audiobook ebook karaoke read-?aloud b0[0-9a-z]{8} isbn[\s:]*[\dx-]{10,17} (?:un)?gekürzt hörbuch
     (?:kindle|english|german|french|spanish|italian|portuguese|dutch|japanese)\sedition
 """)
 _ONLY_FORMATS = re.compile(rf"{_FORMAT}(?:[ ,+/@_-]{{1,3}}{_FORMAT}){{0,6}}", re.IGNORECASE)
 _ANY_FORMAT = re.compile(rf"{WORD_START}{_FORMAT}{WORD_END}|[0-9]{{4}}", re.IGNORECASE)
 _BARE_FORMAT = any_of(r"""
-    flac mp3 320 v0 (?:32|64|96|128|192|256|320)\s?k(?:bps)? (?:16|24)-?bit unabridged audiobook
+    flac mp3 320 v0 (?:32|64|96|128|192|256|320)\s?k(?:bps)? (?:16|24)-?bit \dcd
+    unabridged audiobook
 """)
 # What follows a format that stands outside brackets is more of the same, or a signature.
 _CLOSING_FORMAT = re.compile(

@@ -19,9 +19,11 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(
     any_of(rf"""
-        \s?[(\[]\s?{_SITE}\s?[)\]] \s-\s{_SITE} \s-\s(?:copy|kopie|copie|copia)(?:\s\(?[0-9]+\)?)?
+        \s?[(\[]\s?{_SITE}\s?[)\]] (?:\s-|(?<=\)))\s{_SITE}
+        \s-\s(?:copy|kopie|copie|copia)(?:\s\(?[0-9]+\)?)?
         _(?:converted|nodrm|[0-9]{{3}}kb(?:ps)?)
-        -(?:aax|lc)_[0-9_]+(?:stereo)? (?:_|-asin_)b0[0-9a-z]{{8}}(?:-type_.*)?
+        (?:-|_b0[0-9a-z]{{8}}_)(?:aax|lc)_[0-9_]+(?:stereo|mono)?
+        (?:_|-asin_)b0[0-9a-z]{{8}}(?:-type_.*)?
         (?:_-_)?[\s_][bmp]0[0-9a-z]{{6}}[\s_](?:original|default|editorial|technical|iplayer)
     """)
     + "$",

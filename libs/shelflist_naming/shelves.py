@@ -18,14 +18,16 @@ _SHELF_WORDS = word_set("""
     biography biographies memoir history science philosophy poetry psychology religion business
     selfhelp cookbooks cooking programming reference textbooks youngadult novels lightnovels
     standalone standalones stuff literature thrillers historicalfiction calibrelibrary kindle
-    audible
+    audible divx xvid dvd dvds bluray blurays tosort sorted temp tmp usenet sabnzbd
+    nzbget qbittorrent
+    mediathek diziler filmler kitaplar seriály sorozatok filmek sarjat elokuvat serier phimbộ
     serien bücher hörbücher hörspiele romane krimi krimis sachbuch sachbücher kinderfilme dokus
     séries livres livresaudio romans bd películas peliculas libros audiolibros novelas filmes livros
     libri fumetti boeken luisterboeken strips filmy seriale książki filmer böcker ljudböcker
     фильмы сериалы мультфильмы книги аудиокниги фантастика детективы комиксы
-    映画 アニメ 漫画 电影 电视剧 动漫 영화 드라마
+    映画 アニメ 漫画 録画 ドラマ 电影 电视剧 动漫 电子书 有声书 電影 電視劇 영화 드라마
 """)
-_CONTENTS = word_set("movies films tv shows books ebooks audiobooks comics music folder")
+_CONTENTS = word_set("movies films tv shows books ebooks audiobooks comics music folder divx dvds")
 _SURE_WORDS = word_set("downloads rips unsorted")
 _QUALIFIERS = word_set("my our old all more and & by to sort author authors genre title folder")
 _INDEX = re.compile(r"[a-z#]|09|(?:19|20)\d\d(?:s|(?:19|20)\d\d)?|\d0s")

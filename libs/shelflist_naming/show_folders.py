@@ -34,6 +34,7 @@ _YEARS_ON_AIR = re.compile(
 )
 _NAME_OF_SPIN_OFF = re.compile(rf"00|{YEAR}")  # "Show 00", "Show 2005"
 _ENCLOSED = re.compile(r"[\[【]([^\]】]+)[\]】]")
+_NUMBER_AS_SHOW = re.compile(r"(?:^|\] )([0-9]{2,4})(?: - [0-9s]|[ .]s[0-9])", re.IGNORECASE)
 _NO_SHOW = re.compile(r"season[ ._]?[0-9]+|unsorted|incoming|downloads", re.IGNORECASE)
 
 
@@ -104,11 +105,13 @@ def is_another_show(folder: Folder, group: str) -> bool:
     """Tell a show in a grouping folder, as in "Anime/Show", from a show's own subfolder."""
     name = composed(folder.name)
     title, pack = read_show(name)
+    stem = next((without_group(f.stem) for f in files_below(folder, "") if f.kind == "video"), "")
+    if name.isdecimal() and is_shelf(group) and _NUMBER_AS_SHOW.findall(stem) == [name]:
+        return True
     if role_of_folder(name) or (pack is None and seasons.season_of_folder(name) is not None):
         return False
     if has_file(folder, "tvshow.nfo"):
         return True
-    stem = next((without_group(f.stem) for f in files_below(folder, "") if f.kind == "video"), "")
     repeats_group = after_name(title.text, group) is not None or after_name(stem, group) is not None
     if repeats_group or release.is_only_details(name) or not seasons.split_season(name)[0]:
         return False
