@@ -32,6 +32,7 @@ _EARLY_JOBS = [job for job in JOBS.values() if job.stage in EARLY_STAGES]
 _LATE_JOBS = [job for job in JOBS.values() if job.stage not in EARLY_STAGES]
 _DEFER_AT_MOST_S = 10
 _DEFERRED_AT_ONCE = 4000
+_POURING_FILES, _POURING_S = 100, 0.5  # So many in one commit, and for so long after it.
 _SMALLEST_SHARE = 16  # Fewer tasks than this are not worth an order of their own.
 
 
@@ -48,6 +49,7 @@ class Planner:
         self._helpers = Counter[tuple[str, str]]()  # By job and scope.
         self._deferred = Batch(db)
         self._deferred_since: float | None = None
+        self._pouring_until = 0.0
 
     @classmethod
     async def load(cls, db: Database, settings: Settings) -> Self:
@@ -76,6 +78,8 @@ class Planner:
         for job in _EARLY_JOBS:
             await self._refresh(job, batch, position)
         self._defer(batch)
+        if sum(map(len, batch.subjects.values())) >= _POURING_FILES:
+            self._pouring_until = time.monotonic() + _POURING_S
         await self._order(_EARLY_JOBS, position)
         if was_due or (self.has_deferred and not was_busy and not self._early_work_open):
             await self._refresh_deferred(position)
@@ -137,9 +141,10 @@ class Planner:
                     await self._fill(job, lane, position)
 
     def _must_yield(self, job: Job[Any], lane: Lane) -> bool:
-        """Analysis waits while its node has cheaper work."""
+        """Analysis waits while its node has cheaper work; probing only while files pour in."""
         node = self._nodes.get(lane.scope)
-        if job.stage != "analyzed" or node is None:
+        is_pouring = job.stage == "probed" and time.monotonic() < self._pouring_until
+        if node is None or not (job.stage == "analyzed" or is_pouring):
             return False
         return any(
             _rank(JOBS[order.job]) < _rank(job) and self._nodes.get(order.scope) == node

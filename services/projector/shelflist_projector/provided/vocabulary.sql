@@ -1,6 +1,7 @@
 -- name: flush_indexes
 -- Each lookup would otherwise read all of their pending entries, which takes many times as long.
-SELECT gin_clean_pending_list('title_words'), gin_clean_pending_list('part_words');
+-- A replay has no indexes yet.
+SELECT gin_clean_pending_list(to_regclass('title_words')), gin_clean_pending_list(to_regclass('part_words'));
 
 -- name: forget
 -- Materialized, so that each word is looked up in the indexes and never sought in the table.
