@@ -49,7 +49,11 @@ class Timer:
         self._viewer = running.client(running.run("token", "create", uuid4().hex, *chosen))
 
     def lists(self) -> None:
-        self._heading("50 movies: each sort, first pages and last, admin and viewer", "15 and 40")
+        self._heading("50 movies by title, with images and files", "15 and 40")
+        first, last, *_viewers = self._pages("movies", ["TITLE"])
+        self._report("first pages", [first], repeats=200)
+        self._report("last page", [last], repeats=200)
+        self._heading("Likewise in each sort, first pages and last, admin and viewer", "15 and 40")
         star, *_others, extra = self._column(_BY_CREDITS)
         filters = {
             "all": {},

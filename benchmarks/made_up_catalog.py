@@ -1,7 +1,8 @@
 """A fully analyzed catalog, written straight into PostgreSQL. No log or media file backs it.
 
 There are ten files to a title. Of the titles, 70% are movies, 5% shows of 40 episodes, and 25%
-albums of 10 tracks. Every filter has values that are common, rare and in between.
+albums of 10 tracks. Every filter has values that are common, rare and in between. As after a scan,
+an item's files lie together, and their ids begin alike.
 """
 
 import itertools
@@ -24,7 +25,8 @@ _COLUMNS = """id, library_id, parent_id, added_at, number, year, live, type, tit
 _FILES = """
 INSERT INTO files (id, library_id, directory_id, item_id, size, mtime_ns, inode, reading, added_at,
                    forced, hearing_impaired, tree, path, kind, role, rule)
-SELECT gen_random_uuid(), items.library_id, directories.id, items.id, 5000000000, 0, 0, 0, added_at,
+SELECT overlay(md5(items.id || suffix) PLACING left(items.id::text, 8) FROM 1)::uuid,
+       items.library_id, directories.id, items.id, 5000000000, 0, 0, 0, added_at,
        false, false, title, title || '/' || title || suffix, kind, role, 'benchmark'
 FROM items JOIN directories USING (library_id) JOIN (VALUES
     ('movie', '.mkv', 'video', 'feature'), ('movie', '-poster.jpg', 'image', 'poster'),
@@ -32,7 +34,8 @@ FROM items JOIN directories USING (library_id) JOIN (VALUES
     ('movie', '.en.srt', 'subtitle', NULL), ('show', '-poster.jpg', 'image', 'poster'),
     ('episode', '.mkv', 'video', 'episode'), ('episode', '-thumb.jpg', 'image', 'thumb'),
     ('album', '.jpg', 'image', 'poster'), ('track', '.flac', 'audio', 'track')
-) AS made (type, suffix, kind, role) USING (type);
+) AS made (type, suffix, kind, role) USING (type)
+ORDER BY 1;
 
 INSERT INTO results (subject_id, job, input_key, value)
 SELECT id, job, '', value::jsonb FROM files JOIN (VALUES
@@ -44,7 +47,8 @@ SELECT id, job, '', value::jsonb FROM files JOIN (VALUES
         {"index": 1, "type": "audio", "codec": "ac3", "channels": 6, "language": "en"},
         {"index": 2, "type": "subtitle", "codec": "subrip", "language": "nl"}]}'),
     ('audio', 'tags', '{"description": {}, "duration_ms": 200000, "stream": {"codec": "flac"}}')
-) AS found (kind, job, value) USING (kind);
+) AS found (kind, job, value) USING (kind)
+ORDER BY job, id;
 
 UPDATE results SET value = NULL, error = 'The file is cut short.'
 WHERE job IN ('probe', 'tags') AND subject_id < '0080ffff-0000-0000-0000-000000000000';

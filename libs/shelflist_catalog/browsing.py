@@ -72,7 +72,11 @@ class Browser:
         found = await self._catalog.rows(_Related, statement, **values)
         return {it.owner: (_page(it.keys, window), it.total) for it in found}
 
-    async def total(self, listing: Listing) -> int:
+    async def total(self, listing: Listing, *, of_a_fresh_page: bool = False) -> int:
+        """`page` has just checked that what is remembered still holds."""
+        if of_a_fresh_page and (listing, int) in self._known:
+            total: int = self._known[listing, int]
+            return total
         return await self._remembered(int, statements.total(listing), listing)
 
     async def genres(self, listing: Listing) -> list[Genre]:

@@ -96,14 +96,15 @@ class Database(Queries):
 class Catalog(Queries):
     """A pool for readers. A query outlasts a restart of the server."""
 
-    def __init__(self, url: str, size: int = 8) -> None:
+    def __init__(self, url: str, *, serves_people: bool = False) -> None:
+        """A new connection plans each query anew, so one that people wait on is kept for longer."""
         self._pool = AsyncConnectionPool[Connection](
             url,
-            kwargs={"autocommit": True},
+            kwargs={"autocommit": True, "prepare_threshold": 1},
             configure=_configure,
             min_size=0,
-            max_size=size,
-            max_idle=8,
+            max_size=8,
+            max_idle=120 if serves_people else 8,
             open=False,
         )
 

@@ -84,7 +84,7 @@ class Context:
 
 
 @asynccontextmanager
-async def connect(settings: Settings) -> AsyncIterator[Context]:
+async def connect(settings: Settings, *, serves_people: bool = False) -> AsyncIterator[Context]:
     for client in ("nats", "psycopg"):  # They would report each retry that is expected here.
         logging.getLogger(client).setLevel(logging.CRITICAL)
     if not (settings.nats_url and settings.database_url):
@@ -92,7 +92,8 @@ async def connect(settings: Settings) -> AsyncIterator[Context]:
             "No servers to connect to. Set SHELFLIST_NATS_URL and SHELFLIST_DATABASE_URL, "
             "or start `shelflist up` on this data directory."
         )
-    bus, catalog = Bus(settings.stream_replicas), Catalog(settings.database_url)
+    bus = Bus(settings.stream_replicas)
+    catalog = Catalog(settings.database_url, serves_people=serves_people)
     peers = Peers(bus)
     try:
         await reach_servers(settings, bus, settings.nats_url, settings.database_url)

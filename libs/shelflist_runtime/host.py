@@ -33,7 +33,7 @@ async def host(settings: Settings, services: Mapping[str, Service]) -> None:
         asyncio.get_running_loop().add_signal_handler(stop, main.cancel)
     releasing = asyncio.create_task(release_when_idle())
     with suppress(asyncio.CancelledError):
-        async with connect(settings) as context:
+        async with connect(settings, serves_people="gateway" in services) as context:
             with _gauges(context, services):
                 await run_services(context, services)
     await stop_tasks(releasing)

@@ -4,17 +4,32 @@ import json
 import re
 from pathlib import Path
 
+from shelflist_gateway.api.shortcuts import Executor
 from tests.gateway.sample import find, make_collection, open_socket, titles
 
 MANUAL = Path(__file__).parents[2] / "docs/api.md"
 EXAMPLE = re.compile(r"```graphql\n(.*?)```\n(?:\n```json\n(.*?)```)?", re.DOTALL)
 
 
-async def test_a_collection_of_every_type(gateway, shelflist, tmp_path):
+async def test_a_collection_of_every_type(gateway, shelflist, tmp_path, monkeypatch):
     await shelflist.start("analyzer", "segments")
     await shelflist.scan("analyzed", **make_collection(tmp_path))
     for check in (movies, pictures, states, episodes, music, books, comics, segment_edits, manual):
         await check(gateway)
+    await shortcuts_change_no_answer(gateway, monkeypatch)
+
+
+async def shortcuts_change_no_answer(gateway, monkeypatch):
+    query = """query($all: Boolean! = true) { items { nodes {
+        id kind: type title ... on Movie { files { name ...Tracks } files { size } }
+        images(alternatives: $all) { role width blurhash @skip(if: $all) source }
+        providerIds { provider } sources { __typename field } text(field: PLOT) { value }
+        ... on Album { year tracks { nodes { files { ...Tracks crop { x } } } } } } } }
+        fragment Tracks on File { streams { type codec channels } subtitles { forced } }"""
+    short = await gateway.admin.query(query)
+    monkeypatch.delattr(Executor, "execute_field")
+    assert await gateway.admin.query(query) == short
+    assert any(node.get("files") and node["images"] for node in short["items"]["nodes"])
 
 
 async def movies(gateway):

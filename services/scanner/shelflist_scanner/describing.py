@@ -39,7 +39,10 @@ class Describer:
         await self._contents.fetch(it.placement.path for it in files if _is_nfo(it.placement))
         await self._liken.fetch(files)
 
-    def describe(self, found: Found) -> ListedFile:
+    def describe_all(self, files: Sequence[Found]) -> list[ListedFile]:
+        return [self._describe(found) for found in files]
+
+    def _describe(self, found: Found) -> ListedFile:
         record = self._record(found)
         try:
             return replace(record, **details) if (details := self._details(found)) else record

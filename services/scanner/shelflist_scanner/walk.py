@@ -178,7 +178,7 @@ class Walk:
             some = changed[start : start + 2 * FILES_PER_FACT]
             describer = Describer(self._run_id, Contents(self._crew, self._root))
             await describer.fetch(some)
-            files = await compute(partial(list, map(describer.describe, some)))
+            files = await compute(partial(describer.describe_all, some))
             self._count(some, describer, differences)
             trees = self._trees(differences) if with_trees and start == starts[-1] else []
             items = list(describer.items.values())

@@ -93,7 +93,9 @@ def related_list(
 async def browse(reader: Reader, listing: Listing, window: Window) -> Connection[Item]:
     browser = reader.caller.browser
     page = await browser.page(listing, window)
-    return Connection(reader=reader, page=page, total=partial(browser.total, listing))
+    return Connection(
+        reader=reader, page=page, total=partial(browser.total, listing, of_a_fresh_page=True)
+    )
 
 
 def window_of(first: int, after: str | None, sort: Sort, descending: bool) -> Window:

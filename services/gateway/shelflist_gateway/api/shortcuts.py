@@ -4,10 +4,9 @@ one takes several times as long as the resolver does.
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from graphql import (
-    FieldNode,
     GraphQLField,
     GraphQLObjectType,
     GraphQLSchema,
@@ -15,14 +14,16 @@ from graphql import (
     get_named_type,
     get_nullable_type,
     is_leaf_type,
+    is_list_type,
     is_non_null_type,
+    is_object_type,
 )
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.types.field import StrawberryField
 
-_IS_PLAIN = "is-plain"  # One scalar or enum, from a resolver that neither waits nor writes.
+_IS_PLAIN = "is-plain"  # Its resolver neither waits nor writes.
 
-_Read = Callable[[object], object]
+_Read = Callable[[Any], object]
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
@@ -31,35 +32,58 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
     def execute_field(
         self, parent_type: GraphQLObjectType, source: Any, selections: Any, *rest: Any
     ) -> Any:
-        node = selections[0].node
         try:
-            if (key := (parent_type, id(node))) not in self._reads:
-                self._reads[key] = self._plain_read(parent_type, node)
-            if read := self._reads[key]:
+            if (key := (parent_type, id(selections))) not in self._reads:
+                # The list is kept too, so that its id stays its own.
+                self._reads[key] = self._plain_read(parent_type, selections), selections
+            if read := self._reads[key][0]:
                 return read(source)
         except Exception:  # The general way meets it again, and reports it.
             pass
         return super().execute_field(parent_type, source, selections, *rest)
 
     @cached_property
-    def _reads(self) -> dict[tuple[GraphQLObjectType, int], _Read | None]:
+    def _reads(self) -> dict[tuple[GraphQLObjectType, int], tuple[_Read | None, object]]:
         return {}
 
-    def _plain_read(self, parent_type: GraphQLObjectType, node: FieldNode) -> _Read | None:
+    def _plain_read(self, parent_type: GraphQLObjectType, selections: Any) -> _Read | None:
+        """Return None unless the field, and all that is selected beneath it, is plain."""
+        node = selections[0].node
         field = parent_type.fields.get(node.name.value)
         if not (field and field.extensions.get(_IS_PLAIN)):
             return None
+        if not (complete := self._completion(field.type, selections)):
+            return None
         arguments, resolve = get_argument_values(field, node, self.variable_values), field.resolve
-        may_be_null = not is_non_null_type(field.type)
-        coerce = get_named_type(field.type).coerce_output_value
+        return lambda source: complete(resolve(source, None, **arguments))
 
-        def read(source: object) -> object:
-            value = resolve(source, None, **arguments)
-            if value is None and not may_be_null:
-                raise TypeError
-            return None if value is None else coerce(value)
+    def _completion(self, kind: Any, selections: Any) -> _Read | None:
+        if not (complete := self._of_a_value(get_nullable_type(kind), selections)):
+            return None
+        if is_non_null_type(kind):
+            return lambda value: _refuse_null() if value is None else complete(value)
+        return lambda value: None if value is None else complete(value)
 
-        return read
+    def _of_a_value(self, kind: Any, selections: Any) -> _Read | None:
+        if is_leaf_type(kind):
+            coerce: _Read = kind.coerce_output_value
+            return coerce
+        if is_list_type(kind):
+            each = self._completion(kind.of_type, selections)
+            return each and (lambda values: list(map(each, values)))
+        if not is_object_type(kind):
+            return None
+        selected = self.collect_subfields(kind, selections).grouped_field_set
+        reads = [
+            (name, read) for name in selected if (read := self._plain_read(kind, selected[name]))
+        ]
+        if len(reads) < len(selected):
+            return None
+        return lambda source: {name: read(source) for name, read in reads}
+
+
+def _refuse_null() -> NoReturn:
+    raise TypeError
 
 
 def add_shortcuts(schema: GraphQLSchema) -> None:
@@ -70,8 +94,7 @@ def add_shortcuts(schema: GraphQLSchema) -> None:
                 declared = field.extensions.get("strawberry-definition")
                 if declared and (shortcut := _shortcut(field, declared)):
                     field.resolve = shortcut
-                    is_leaf = is_leaf_type(get_nullable_type(field.type))
-                    field.extensions[_IS_PLAIN] = is_leaf and not declared.is_async
+                    field.extensions[_IS_PLAIN] = not declared.is_async
 
 
 def _shortcut(field: GraphQLField, declared: StrawberryField) -> Callable[..., Any] | None:
