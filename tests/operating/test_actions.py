@@ -109,7 +109,7 @@ async def test_every_other_fate_of_a_path_is_named(shelflist, root, tmp_path):
         OTHER: ("swept", "found it gone"),
         "Inbox/a/S01E01.mkv": ("skipped", "Inbox: holds an .ignore file"),
         "New/@eaDir/x.jpg": ("skipped", "New/@eaDir: service folder"),
-        "New/S01E01.mkv": ("unscanned", "shelflist scan"),
+        "New/S01E01.mkv": ("unscanned", "Scan its library"),
         os.fsdecode(b"New/caf\xe9.mkv"): ("unscanned", ""),
         "Harbor": ("missing", ""),
         "../Shows 2": ("outside", "No library"),

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 import pytest
 
+from shelflist_actions.controls import pause_analysis
 from shelflist_actions.edits import edit_item
 from shelflist_actions.libraries import drop_directory
 from shelflist_events.probes import VideosProbed
@@ -30,6 +31,7 @@ async def root(shelflist, tmp_path, clip):
     }
     root = lay_out(tmp_path / "Movies", files)
     await shelflist.start("analyzer")
+    await pause_analysis(shelflist.context)  # Or it would change the export between two looks.
     await shelflist.scan("probed", movies=root)
     await edit_item(shelflist.context, (await shelflist.rows())[FILM]["item_id"], {"plot": "Mine."})
     return root
