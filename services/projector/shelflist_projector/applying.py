@@ -1,6 +1,6 @@
 """Applying a batch of entries inside a transaction. No fact can stop it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from uuid import UUID
 
@@ -15,10 +15,11 @@ from shelflist_events.departures import LibraryDeparted, RowsSwept
 from shelflist_events.libraries import LibraryDeclared
 from shelflist_events.text import clean_name
 from shelflist_events.work import Results
-from shelflist_projector.batch import Batch
+from shelflist_projector.batch import Batch, KnownLibrary
 from shelflist_projector.decoding import Entry, heading_of
 from shelflist_projector.items.settling import settle
 from shelflist_projector.projections import projections_of
+from shelflist_projector.provided.deriving import derive
 
 SQL = load_sql(__file__)
 
@@ -50,7 +51,7 @@ async def apply_trusting(batch: Batch, entries: Sequence[Entry]) -> None:
 
 
 async def finish_replay(batch: Batch, revision: int) -> None:
-    await settle(batch)
+    await _conclude(batch)
     await batch.db.execute(SQL["note_all"], revision=revision)
 
 
@@ -101,7 +102,7 @@ async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | Non
     try:
         async with batch.db.connection.transaction():
             await _project(batch, messages)
-            await settle(batch)
+            await _conclude(batch)
     except Exception as error:
         if not is_a_facts_fault(error):
             raise
@@ -111,24 +112,27 @@ async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | Non
     return None
 
 
+async def _conclude(batch: Batch) -> None:
+    await derive(batch, set())  # For the people who were introduced.
+    await settle(batch)
+
+
 async def _project(batch: Batch, messages: Sequence[Fact | Answer]) -> None:
-    states: dict[UUID, str] | None = None
     for kind, group in groupby(messages, type):
-        if states is None or batch.libraries_changed:
-            states = await batch.db.value(dict[UUID, str], SQL["library_states"])
-        if current := [message for message in group if _counts(message, states)]:
+        libraries = await batch.libraries()
+        if current := [message for message in group if _counts(message, libraries)]:
             if issubclass(kind, Fact) and kind.reads_items:
-                await settle(batch)
+                await _conclude(batch)
             for projection in projections_of(kind):
                 await projection(batch, current)
 
 
-def _counts(message: Fact | Answer, states: dict[UUID, str]) -> bool:
+def _counts(message: Fact | Answer, libraries: Mapping[UUID, KnownLibrary]) -> bool:
     """Facts for an unknown or departed library are ignored, as are late ones for one departing."""
     if isinstance(message, Answer) or message.library_id is None:
         return True
     unknown = "active" if isinstance(message, LibraryDeclared) else "departed"
-    state = states.get(message.library_id, unknown)
+    state = known.state if (known := libraries.get(message.library_id)) else unknown
     is_leaving = isinstance(message, RowsSwept | LibraryDeparted | ConditionChanged)
     return state == "active" or (state == "departing" and is_leaving)
 

@@ -7,9 +7,6 @@ SELECT coalesce(json_agg(id), '[]') FROM admitted;
 -- name: keep
 INSERT INTO kept.facts (id, body) VALUES (%(id)s, %(body)s) ON CONFLICT DO NOTHING;
 
--- name: library_states
-SELECT coalesce(json_object_agg(id, state), '{}') FROM libraries;
-
 -- name: note_changes
 INSERT INTO item_changes (item_id, revision)
 SELECT item_id, %(revision)s FROM unnest(%(items)s::uuid[]) AS item_id ORDER BY item_id

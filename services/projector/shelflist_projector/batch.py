@@ -3,12 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from shelflist_catalog.database import Database
 from shelflist_events.registry import JOBS
 from shelflist_events.work import Job
+
+_LIBRARIES = "SELECT coalesce(json_object_agg(id, ARRAY[type, state]), '{}') FROM libraries"
+
+
+class KnownLibrary(NamedTuple):
+    type: str
+    state: str
 
 
 @dataclass
@@ -36,9 +43,20 @@ class Batch:
     recounts: set[str] = field(default_factory=set)
     closed_orders: set[UUID] = field(default_factory=set)
     libraries_changed: bool = False
+    _libraries: dict[UUID, KnownLibrary] | None = None
+
+    async def libraries(self) -> dict[UUID, KnownLibrary]:
+        """They are remembered, because any query would wait for all the writes before it."""
+        if self._libraries is None:
+            self._libraries = await self.db.value(dict[UUID, KnownLibrary], _LIBRARIES)
+        return self._libraries
+
+    def note_libraries_changed(self) -> None:
+        self.libraries_changed, self._libraries = True, None
 
     def forget_unsettled(self) -> None:
         """Call when what was written since the last settling has been rolled back."""
+        self._libraries = None
         for ids in (self.redescribed, self.gained_credit, self.lost_credit):
             ids.clear()
 

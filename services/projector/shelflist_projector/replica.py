@@ -1,6 +1,5 @@
 """One schema that follows the log from its checkpoint."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -19,7 +18,6 @@ from shelflist_projector.applying import apply, apply_trusting, finish_replay
 from shelflist_projector.batch import Batch
 from shelflist_projector.decoding import Entry, decode, heading_of
 from shelflist_runtime.errors import HaltError
-from shelflist_runtime.tasks import stop_tasks
 
 SQL = load_sql(__file__)
 
@@ -58,9 +56,9 @@ class Replica:
     def standstill(self) -> Stretch:
         return Stretch((), self.progress.position, self.progress.answer_position)
 
-    async def read(self, after: Stretch | None = None) -> Stretch | None:
+    async def read(self) -> Stretch | None:
         """Return what is new. Answers come first, as a fact may rest on an earlier answer."""
-        _entries, start, answered = after or self.standstill
+        _entries, start, answered = self.standstill
         position = start
         facts, answers = await self._facts.extent(), await self._answers.extent()
         if facts.last < position or answers.last < answered:
@@ -99,17 +97,12 @@ class Replica:
     async def replay(self) -> None:
         """Fill an empty catalog, settling each item once. Any invalid record undoes it all."""
         batch, last = Batch(self.db, is_replay=True), (await self._facts.extent()).last
-        reading = asyncio.create_task(self.read())
-        try:
-            async with self._transaction():
-                while (stretch := await reading) and self.progress.position < last:
-                    reading = asyncio.create_task(self.read(stretch))
-                    self.progress = _after(self.progress, stretch)
-                    await apply_trusting(batch, stretch.entries)
-                    await self.keep_statistics_fresh()
-                await finish_replay(batch, self._change_mark)
-        finally:
-            await stop_tasks(reading)
+        async with self._transaction():
+            while self.progress.position < last and (stretch := await self.read()):
+                self.progress = _after(self.progress, stretch)
+                await apply_trusting(batch, stretch.entries)
+                await self.keep_statistics_fresh()
+            await finish_replay(batch, self._change_mark)
 
     @property
     def _change_mark(self) -> int:

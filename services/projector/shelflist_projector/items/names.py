@@ -1,7 +1,6 @@
 """From the natural keys in a walk's facts to ids that last."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
 from uuid import UUID, uuid5
 
 import msgspec
@@ -33,31 +32,21 @@ class _Row(Record, frozen=True):
 class Names:
     """Resolves keys in log order: load all that some facts name, resolve each fact, then save."""
 
-    def __init__(
-        self,
-        batch: Batch,
-        people: People,
-        key_ids: Mapping[tuple[UUID | None, str], UUID],
-        known: Mapping[UUID, UUID],
-    ) -> None:
+    def __init__(self, batch: Batch, facts: Sequence[FilesListed]) -> None:
+        items = [(fact.library_id, item) for fact in facts for item in fact.items]
+        persons = ((library, it.description) for library, it in items if it.type in PERSON_TYPES)
         self._batch = batch
-        self._people = people
-        self._key_ids = key_ids
-        self._known = known
-        self._taken = set(known.values())
+        self._people = People(batch, _descriptions(facts), persons)
+        self._key_ids = {(library, it.key): item_key_id(library, it.key) for library, it in items}
+        self._known: dict[UUID, UUID] = {}
+        self._taken: set[UUID] = set()
         self._rows: dict[UUID, _Row] = {}
 
-    @classmethod
-    async def load(cls, batch: Batch, facts: Sequence[FilesListed]) -> Self:
-        items = [(fact.library_id, item) for fact in facts for item in fact.items]
-        people = await People.load(
-            batch,
-            descriptions=_descriptions(facts),
-            persons=((library, it.description) for library, it in items if it.type in PERSON_TYPES),
-        )
-        key_ids = {(library, item.key): item_key_id(library, item.key) for library, item in items}
-        known = await batch.db.value(dict[UUID, UUID], SQL["known"], keys=set(key_ids.values()))
-        return cls(batch, people, key_ids, known)
+    async def load(self) -> None:
+        await self._people.load()
+        keys = set(self._key_ids.values())
+        self._known = await self._batch.db.value(dict[UUID, UUID], SQL["known"], keys=keys)
+        self._taken = set(self._known.values())
 
     def resolve(self, fact: FilesListed) -> dict[str, UUID]:
         """Return the id of each item that the fact names."""

@@ -27,22 +27,12 @@ class _Person(msgspec.Struct, gc=False):
 class People:
     """Resolves names in log order: load all that some facts mention, resolve each, then save."""
 
-    def __init__(self, batch: Batch, library_types: dict[UUID | None, str]) -> None:
-        self._batch = batch
-        self._library_types = library_types
-        self._by_key: dict[UUID, _Person] = {}
-        self._key_ids: dict[tuple[UUID | None, str], UUID] = {}
-        self._changed: dict[UUID, _Person] = {}
-        self._new: list[_Person] = []
-        self._new_aliases: dict[UUID, UUID] = {}
-
-    @classmethod
-    async def load(
-        cls,
+    def __init__(
+        self,
         batch: Batch,
         descriptions: Iterable[tuple[UUID | None, Description]],
         persons: Iterable[tuple[UUID | None, Description]] = (),
-    ) -> Self:
+    ) -> None:
         """Take the descriptions whose credits will be resolved, and those of people themselves."""
         named = [
             (library_id, credit.name, credit.provider_ids)
@@ -50,26 +40,36 @@ class People:
             for credit in description.credits
         ]
         named += [(library_id, it.title or "", it.provider_ids) for library_id, it in persons]
-        if not named:
-            return cls(batch, {})
-        types = await batch.db.value(dict[UUID, str], SQL["library_types"])
-        people = cls(batch, {**types})  # type: ignore[dict-item]  # Keys widen to include None.
-        names = {(library_id, name) for library_id, name, _ids in named}
-        keys = {people._name_key(library_id, name) for library_id, name in names}
-        keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
-        known: dict[UUID, _Person] = {}
-        for key, person in await batch.db.value(
-            list[tuple[UUID, _Person]], SQL["known"], keys=keys
-        ):
-            people._by_key[key] = known.setdefault(person.id, person)
-        return people
+        self._batch = batch
+        self._name_keys = {
+            (library_id, name): item_key_id(library_id, person_key(name))
+            for library_id, name in {(library_id, name) for library_id, name, _ids in named}
+        }
+        self._keys = set(self._name_keys.values())
+        self._keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
+        self._types: dict[UUID | None, ItemType] = {}
+        self._by_key: dict[UUID, _Person] = {}
+        self._changed: dict[UUID, _Person] = {}
+        self._new: list[_Person] = []
+        self._new_aliases: dict[UUID, UUID] = {}
+
+    async def load(self) -> Self:
+        if self._keys:
+            for library_id, library in (await self._batch.libraries()).items():
+                self._types[library_id] = _PERSON_TYPE.get(library.type, "person")
+            known: dict[UUID, _Person] = {}
+            for key, person in await self._batch.db.value(
+                list[tuple[UUID, _Person]], SQL["known"], keys=self._keys
+            ):
+                self._by_key[key] = known.setdefault(person.id, person)
+        return self
 
     def credited(self, library_id: UUID | None, description: Description) -> list[UUID]:
         """Return the person behind each of a description's credits."""
         return [self.resolve(library_id, it.name, it.provider_ids) for it in description.credits]
 
     def resolve(self, library_id: UUID | None, name: str, provider_ids: dict[str, str]) -> UUID:
-        name_key = self._name_key(library_id, name)
+        name_key = self._name_keys[library_id, name]
         if not provider_ids:
             return (self._by_key.get(name_key) or self._add(name_key, library_id, name)).id
         id_keys = _id_keys(library_id, provider_ids)
@@ -103,13 +103,8 @@ class People:
             for it in self._new
         ]
 
-    def _name_key(self, library_id: UUID | None, name: str) -> UUID:
-        if (key := self._key_ids.get((library_id, name))) is None:
-            key = self._key_ids[library_id, name] = item_key_id(library_id, person_key(name))
-        return key
-
     def _add(self, key: UUID, library_id: UUID | None, name: str) -> _Person:
-        kind = _PERSON_TYPE.get(self._library_types.get(library_id, ""), "person")
+        kind = self._types.get(library_id, "person")
         person = _Person(key, library_id, kind, Description(title=name))
         self._by_key[key] = self._changed[key] = person
         self._new.append(person)

@@ -1,6 +1,3 @@
--- name: library_types
-SELECT coalesce(json_object_agg(id, type), '{}') FROM libraries;
-
 -- name: known
 SELECT coalesce(json_agg(json_build_array(key, json_build_object(
     'id', id, 'library_id', library_id, 'type', type, 'description', description

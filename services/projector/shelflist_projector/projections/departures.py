@@ -38,7 +38,7 @@ async def start_departures(batch: Batch, facts: Sequence[LibraryRemoved]) -> Non
         runs = await batch.db.value(list[UUID], SQL["open_runs"], library_id=fact.library_id)
         for run_id in runs:
             await finish_run(batch, fact, run_id, _CUT_SHORT)
-    batch.libraries_changed = True
+    batch.note_libraries_changed()
     batch.recount()
 
 
@@ -68,7 +68,7 @@ async def end_departures(batch: Batch, facts: Sequence[LibraryDeparted]) -> None
     on_artifacts = {job.name for job in JOBS.values() if job.about == ("artifact",)}
     await batch.db.execute(SQL["drop_results_on_unused_pictures"], jobs=on_artifacts)
     await batch.db.execute(SQL["drop_unused_words"])
-    batch.libraries_changed = True
+    batch.note_libraries_changed()
     batch.recount()
 
 

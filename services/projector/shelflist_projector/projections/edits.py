@@ -32,7 +32,7 @@ async def edit_items(batch: Batch, facts: Sequence[ItemEdited]) -> None:
         description = msgspec.convert(kept | values, Description)
         cleared = sorted((before.cleared | {*fact.cleared}) - {*fact.reverted, *values})
 
-        people = await People.load(batch, [(fact.library_id, description)])
+        people = await People(batch, [(fact.library_id, description)]).load()
         credited = people.credited(fact.library_id, description)
         await people.save()
         layer = LayerRow(fact.item_id, fact.item_id, "edit", description, credited, cleared=cleared)

@@ -21,7 +21,6 @@ from shelflist_projector.projections.runs import of_open_runs
 
 SQL = load_sql(__file__)
 
-_Listing = Sequence[tuple[FilesListed, UUID]]
 _Trees = dict[tuple[UUID, str], Tree]
 
 
@@ -44,13 +43,15 @@ class _Former(Record, frozen=True):
 
 @projects(FilesListed)
 async def list_files(batch: Batch, facts: Sequence[FilesListed]) -> None:
-    for listing in _without_repeated_files(await of_open_runs(batch, facts)):
-        await _list(batch, listing)
+    for some in _without_repeated_files(facts):
+        await _list(batch, some)
 
 
-async def _list(batch: Batch, listing: _Listing) -> None:
-    """All that must be read is read first, so that the server writes while rows are prepared."""
-    names = await Names.load(batch, [fact for fact, _directory_id in listing])
+async def _list(batch: Batch, facts: Sequence[FilesListed]) -> None:
+    """The reads stand together, so that the server writes during all before and after them."""
+    names = Names(batch, facts)
+    listing = await of_open_runs(batch, facts)
+    await names.load()
     former = await _vacate(batch, {file.id for fact, _id in listing for file in fact.files})
     resolved: list[_Resolved] = []
     layers: list[LayerRow] = []
@@ -92,20 +93,20 @@ async def drop_directories(batch: Batch, facts: Sequence[DirectoryDropped]) -> N
         await _vacate(batch, file_ids)
         await batch.db.execute(SQL["sweep"], ids=file_ids, at=fact.at)
         batch.closed_orders |= await batch.db.value(set[UUID], SQL["drop_directory"], **place)
-    batch.libraries_changed = True
+    batch.note_libraries_changed()
     batch.recount()
 
 
-def _without_repeated_files(listing: _Listing) -> Iterator[_Listing]:
+def _without_repeated_files(facts: Sequence[FilesListed]) -> Iterator[Sequence[FilesListed]]:
     """Cut the facts wherever a file comes again: one statement cannot move a row twice."""
     start, seen = 0, set[UUID]()
-    for index, (fact, _directory_id) in enumerate(listing):
+    for index, fact in enumerate(facts):
         ids = {file.id for file in fact.files}
         if not seen.isdisjoint(ids):
-            yield listing[start:index]
+            yield facts[start:index]
             start, seen = index, set()
         seen |= ids
-    yield listing[start:]
+    yield facts[start:]
 
 
 async def _vacate(batch: Batch, file_ids: set[UUID]) -> dict[UUID, _Former]:

@@ -7,18 +7,15 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from shelflist_catalog.sql import load_sql
-from shelflist_events.base import Fact, Record
-from shelflist_events.edits import ItemEdited
+from shelflist_events.base import Record
 from shelflist_events.enrichment import (
     MATCHING_JOBS,
     EpisodeClue,
     Match,
     Matched,
 )
-from shelflist_events.walks import FilesListed
 from shelflist_projector.batch import Batch
 from shelflist_projector.projections import projects
-from shelflist_projector.provided.adoption import crediting
 from shelflist_projector.provided.deriving import derive
 from shelflist_projector.provided.renewals import set_renewals
 
@@ -63,14 +60,3 @@ def _rows(item_id: UUID, match: Match, at: datetime) -> list[_MatchRow]:
             if it.item_id
         ),
     ]
-
-
-async def adopt_cast(batch: Batch, _facts: Sequence[Fact]) -> None:
-    """Projections run in their modules' order, so those facts' new people are there by now."""
-    if people := batch.introduced:
-        batch.introduced = set()
-        await derive(batch, await crediting(batch, people))
-
-
-for _names_people in (FilesListed, ItemEdited):
-    projects(_names_people)(adopt_cast)

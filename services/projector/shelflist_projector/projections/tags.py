@@ -24,8 +24,8 @@ async def layer_tags(batch: Batch, facts: Sequence[TagsRead | DocumentsRead]) ->
         for it in fact.outcomes
     ]
     file_ids = {file_id for _library_id, file_id, _description in said}
+    people = await People(batch, ((library_id, it) for library_id, _file_id, it in said)).load()
     items = await batch.db.value(dict[UUID, UUID], SQL["items_of_files"], ids=file_ids)
-    people = await People.load(batch, ((library_id, it) for library_id, _file_id, it in said))
     latest = {
         file_id: LayerRow(items[file_id], file_id, "tags", it, people.credited(library_id, it))
         for library_id, file_id, it in said

@@ -17,7 +17,14 @@ from shelflist_events.enrichment import PROVIDERS, EpisodeClue, Match
 from shelflist_events.items import Description
 from shelflist_projector.batch import Batch
 from shelflist_projector.items.layers import ArtworkRow, LayerRow, replace_artwork, replace_layers
-from shelflist_projector.provided.adoption import Keys, adopters, keys_of, own_id, store_credits
+from shelflist_projector.provided.adoption import (
+    Keys,
+    adopters,
+    crediting,
+    keys_of,
+    own_id,
+    store_credits,
+)
 
 SQL = load_sql(__file__)
 
@@ -42,6 +49,10 @@ class _Provided:
 
 
 async def derive(batch: Batch, item_ids: Set[UUID]) -> None:
+    """Besides these items, take those whose cast a newly introduced person may adopt."""
+    if people := batch.introduced:
+        batch.introduced = set()
+        item_ids = item_ids | await crediting(batch, people)
     if not item_ids:
         return
     items = await _load(batch, item_ids)
