@@ -18,7 +18,7 @@ from shelflist_events.subjects import APPENDED, WORK
 from shelflist_events.video import VideoProbe
 from shelflist_events.walks import FilesListed, ScanStarted
 from shelflist_projector import service
-from shelflist_projector.planning import gaps
+from shelflist_projector.planning import gaps, planner
 from shelflist_runtime.errors import HaltError, ShelflistError
 from tests.support.instance import Instance, eventually, lay_out
 from tests.support.videos import make_video
@@ -151,22 +151,36 @@ async def test_an_unreadable_fact_is_skipped_and_shown(shelflist, root, body):
     assert len(await shelflist.export()) == 3
 
 
-async def test_an_invalid_file_record_costs_only_that_file(shelflist, root):
+async def list_in_an_endless_walk(shelflist, paths):
     await shelflist.stop("scanner")
     listed = next(fact for fact in await shelflist.facts() if isinstance(fact, FilesListed))
     (library,) = await shelflist.libraries()
     run = ScanStarted(library_id=library.id, directory_id=library.directories[0].id)
-    files = [
-        msgspec.structs.replace(listed.files[0], id=uuid4(), path=path)
-        for path in ("a", "b\0", "c")
-    ]
-
+    files = [msgspec.structs.replace(listed.files[0], id=uuid4(), path=path) for path in paths]
     await shelflist.context.record(
         run, msgspec.structs.replace(listed, id=uuid4(), run_id=run.id, files=files)
     )
 
-    assert {"a", "c"} < (await shelflist.rows()).keys()
+
+async def test_an_invalid_file_record_costs_only_that_file(shelflist, root):
+    await list_in_an_endless_walk(shelflist, ["a", "b\0", "c"])
+    live = await shelflist.rows()
+    assert {"a", "c"} < live.keys()
     assert len((await shelflist.status()).log.skipped) == 1
+
+    await shelflist.rebuild()
+
+    assert await shelflist.rows() == live
+    assert len((await shelflist.status()).log.skipped) == 1
+
+
+async def test_probing_goes_on_when_a_walk_falls_silent(shelflist, root, monkeypatch):
+    monkeypatch.setattr(service, "_IDLE_LOOK_S", 0.05)
+    monkeypatch.setattr(planner, "_DEFER_AT_MOST_S", 0)  # So that no other commit is to come.
+
+    await list_in_an_endless_walk(shelflist, [f"{number}.mkv" for number in range(100)])
+
+    await eventually(lambda: shelflist.query("SELECT FROM orders WHERE job = 'probe' OFFSET 1"))
 
 
 async def test_an_invalid_result_still_closes_its_gap(shelflist, root):

@@ -46,7 +46,7 @@ class LiveCatalog:
         if stretch:
             await self._commit(stretch)
             await self.replica.keep_statistics_fresh()
-        elif self._planner.deferred_is_due or self._lost_orders(self.replica.progress.position):
+        elif self._planner.is_due or self._lost_orders(self.replica.progress.position):
             await self._commit(self.replica.standstill)
         else:
             return False

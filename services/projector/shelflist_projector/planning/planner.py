@@ -49,7 +49,7 @@ class Planner:
         self._helpers = Counter[tuple[str, str]]()  # By job and scope.
         self._deferred = Batch(db)
         self._deferred_since: float | None = None
-        self._pouring_until = 0.0
+        self._pouring_until: float | None = None
 
     @classmethod
     async def load(cls, db: Database, settings: Settings) -> Self:
@@ -62,7 +62,16 @@ class Planner:
         return self._deferred_since is not None
 
     @property
-    def deferred_is_due(self) -> bool:
+    def is_due(self) -> bool:
+        """Whether to plan though no fact has come: a walk may fall silent for a long time."""
+        return self._deferred_is_due or (self._pouring_has_stopped and self._early_work_open)
+
+    @property
+    def _pouring_has_stopped(self) -> bool:
+        return self._pouring_until is not None and time.monotonic() >= self._pouring_until
+
+    @property
+    def _deferred_is_due(self) -> bool:
         if self._deferred_since is None:
             return False
         return (
@@ -71,7 +80,7 @@ class Planner:
 
     async def plan(self, batch: Batch, position: int) -> None:
         """Update the gaps for what a batch touched, and write the next orders."""
-        was_busy, was_due = self._early_work_open, self.deferred_is_due
+        was_busy, was_due = self._early_work_open, self._deferred_is_due
         await self.outbox.close(batch.closed_orders)
         if batch.libraries_changed:
             await self._learn_nodes()
@@ -80,6 +89,8 @@ class Planner:
         self._defer(batch)
         if sum(map(len, batch.subjects.values())) >= _POURING_FILES:
             self._pouring_until = time.monotonic() + _POURING_S
+        elif self._pouring_has_stopped:
+            self._pouring_until = None
         await self._order(_EARLY_JOBS, position)
         if was_due or (self.has_deferred and not was_busy and not self._early_work_open):
             await self._refresh_deferred(position)
@@ -143,7 +154,7 @@ class Planner:
     def _must_yield(self, job: Job[Any], lane: Lane) -> bool:
         """Analysis waits while its node has cheaper work; probing only while files pour in."""
         node = self._nodes.get(lane.scope)
-        is_pouring = job.stage == "probed" and time.monotonic() < self._pouring_until
+        is_pouring = job.stage == "probed" and self._pouring_until is not None
         if node is None or not (job.stage == "analyzed" or is_pouring):
             return False
         return any(
