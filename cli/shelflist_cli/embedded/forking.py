@@ -83,7 +83,8 @@ def _leave_parent(group: int) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+    # Not up to the limit: a container's may be a billion, and an older system tries each in turn.
+    os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGTERM, signal.SIGHUP):
         if callable(signal.getsignal(number)):
