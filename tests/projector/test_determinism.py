@@ -3,12 +3,15 @@
 import random
 import shutil
 from dataclasses import replace
+from uuid import UUID
 
 import pytest
 
 from shelflist_catalog.database import Database
+from shelflist_projector.batch import Batch
 from shelflist_projector.decoding import decode
-from shelflist_projector.rebuilding import NEXT_SCHEMA, empty_replica, replayed
+from shelflist_projector.items.settling import settle
+from shelflist_projector.rebuilding import NEXT_SCHEMA, empty_replica
 from shelflist_projector.replica import Stretch
 from tests.projector.histories import live_through
 from tests.support.audio import write_audio
@@ -77,8 +80,13 @@ async def test_any_batching_and_repetition_gives_the_same_catalog(shelflist, tmp
                 async with replica.advance(stretch):
                     pass
             assert await contents(db) == expected
-    async with replayed(shelflist.context) as replica:
-        assert await contents(replica.db) == expected
+    async with Database.open(shelflist.context.database_url, NEXT_SCHEMA) as db:
+        await (await empty_replica(db, shelflist.context.bus)).replay()
+        assert await contents(db) == expected
+        # New items were settled from their facts. The tables must lead to the same rows.
+        every_item = await db.value(set[UUID], "SELECT json_agg(id) FROM named_items")
+        await settle(Batch(db, redescribed=every_item))
+        assert await contents(db) == expected
 
 
 async def test_a_rebuild_needs_no_media(shelflist, tmp_path, media):

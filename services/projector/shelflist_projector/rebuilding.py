@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from uuid import uuid4
 
 import psycopg
+import structlog
 
 from shelflist_bus.connection import Bus
 from shelflist_bus.reader import StreamReader
@@ -21,6 +22,8 @@ SQL = load_sql(__file__)
 
 NEXT_SCHEMA = f"{LIVE_SCHEMA}_next"
 
+log = structlog.get_logger()
+
 
 @asynccontextmanager
 async def replayed(context: Context) -> AsyncIterator[Replica]:
@@ -35,6 +38,7 @@ async def replayed(context: Context) -> AsyncIterator[Replica]:
         except Exception as error:
             if not is_a_facts_fault(error):
                 raise
+            log.debug("replay refused; going commit by commit", exc_info=error)
             replica = await empty_replica(db, context.bus)
             await db.execute(indexes_sql())
         await replica.catch_up()
@@ -42,11 +46,11 @@ async def replayed(context: Context) -> AsyncIterator[Replica]:
 
 
 async def empty_replica(db: Database, bus: Bus) -> Replica:
-    log = await StreamReader(bus.js, FACTS).extent()
+    facts = await StreamReader(bus.js, FACTS).extent()
     await db.execute(SQL["start_next"])
     await db.execute(tables_sql())
     await db.execute(
-        SQL["start_progress"], generation=uuid4(), version=schema_version(), log=log.identity
+        SQL["start_progress"], generation=uuid4(), version=schema_version(), log=facts.identity
     )
     return await Replica.load(db, bus)
 

@@ -116,6 +116,7 @@ class Crew:
                 self._loop.call_soon_threadsafe(self._news.set)
 
     def _work_a_spell(self, worker: int) -> None:
+        """Take the turn that the caller has a ticket for, and more while they are at hand."""
         end = time.monotonic() + _SPELL_S
         while not self._dismissed:
             self._doing[worker], work = self._turns.pop()

@@ -38,7 +38,7 @@ class Merged(NamedTuple):
 def merge(name: Layer, others: Sequence[Layer]) -> Merged:
     if not others:
         return Merged(name.description, name.people, {}, {})
-    layers = [*(sorted(others, key=precedence) if others[1:] else others), name]
+    layers = [*(sorted(others, key=precedence) if len(others) > 1 else others), name]
     main = [layer for layer in layers if not layer.language]
     description, sources = _first_values(main)
     people: list[UUID] = []
@@ -81,9 +81,8 @@ def _credits(layers: Iterable[Layer]) -> tuple[list[Fields], list[UUID]]:
             if group not in filled:
                 chosen.setdefault((person.int, group), (credit, person))
         filled |= groups
-    return [credit for credit, _id in chosen.values()], [
-        person for _credit, person in chosen.values()
-    ]
+    pairs = chosen.values()
+    return [credit for credit, _person in pairs], [person for _credit, person in pairs]
 
 
 def _provider_ids(layers: Sequence[Layer]) -> dict[str, str]:

@@ -16,6 +16,7 @@ from shelflist_projector.items.people import People
 
 SQL = load_sql(__file__)
 
+# In a replay the other leaves wait for their tags, so as to be settled only once.
 _UNTAGGED = ("movie", "episode")
 
 

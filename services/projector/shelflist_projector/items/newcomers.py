@@ -19,20 +19,19 @@ def complete_drafts(
 ) -> list[Draft]:
     """Give new items their files and layers. Leave out any that has a file with a past."""
     drafts = {draft.id: draft for draft in named}
-    paths = {}
+    sidecar_paths = {}
     for file, item_ids in files:
         if file.layers:
-            paths[file.id] = file.path
+            sidecar_paths[file.id] = file.path
         for key in filter(None, (file.item, *file.further_items)):
             if file.id in former_files:
                 drafts.pop(item_ids[key], None)
             elif draft := drafts.get(item_ids[key]):
-                draft.live, draft.added_at = (
-                    True,
-                    min(draft.added_at or file.added_at, file.added_at),
-                )
+                draft.live = True
+                draft.added_at = min(draft.added_at or file.added_at, file.added_at)
     for row in layers:
         if draft := drafts.get(row.item_id):
             fields = msgspec.to_builtins(row.description)
-            draft.layers.append(Layer(row.source, fields, row.people, path=paths[row.origin_id]))
+            path = sidecar_paths[row.origin_id]
+            draft.layers.append(Layer(row.source, fields, row.people, path=path))
     return list(drafts.values())

@@ -33,7 +33,7 @@ async def settle(batch: Batch) -> None:
     """Write the rows of the redescribed items, and of all that rest on them."""
     due = _Due(batch)
     await _settle_level(batch, await due.take(LEAVES), regrouping=True)
-    for level in _CHILDREN_FIRST:
+    for level in _CHILDREN_FIRST:  # Leaves come again: those that regrouping changed.
         await _settle_level(batch, await due.take(level))
     await _settle_people(batch, set(await due.take(PERSON_TYPES)))
 
