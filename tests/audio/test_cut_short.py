@@ -88,6 +88,14 @@ def test_a_file_written_to_a_pipe_is_whole(complaint, muxer):
     assert complaint(piped) is None
 
 
+def test_a_flac_split_without_encoding_is_whole(complaint):
+    command = ["ffmpeg", "-i", "-", "-ss", "2", "-t", "3", "-c", "copy", "-f", "flac"]
+    whole = tone("flac", seconds=8, metadata=TITLE)
+    part = subprocess.run([*command, "-"], input=whole, capture_output=True, check=True).stdout
+    assert complaint(part) is None
+    assert "cut short" in complaint(part[:-20])
+
+
 def test_an_ogg_recording_without_an_end_mark_is_whole(complaint):
     whole = tone("opus", seconds=8, metadata=TITLE)
     assert complaint(whole[: whole.rindex(b"OggS")]) is None
@@ -123,7 +131,13 @@ def test_the_frames_of_an_old_musepack_are_counted(complaint):
     words = struct.pack("<62I", *(int(bits[at : at + 32], 2) for at in range(0, len(bits), 32)))
     whole = struct.pack("<4sI16x", b"MP+\7", 30) + words
     assert complaint(whole) is None
+    assert complaint(b"ID3\3\0\0\0\0\0\x10" + bytes(16) + whole) is None
     assert "cut short" in complaint(whole[:-8])
+
+
+def test_padding_after_a_musepack_is_no_cut(complaint):
+    assert "The file is cut" not in complaint(b"MPCK" + b"\1" * 200 + b"SE\3" + bytes(5_000))
+    assert "The file is cut" in complaint(b"MPCK" + b"\1" * 200 + bytes(5_000))
 
 
 def test_a_protected_wma_is_reported(probe):

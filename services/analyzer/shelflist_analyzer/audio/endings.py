@@ -10,6 +10,7 @@ from shelflist_analyzer.payloads import Payload
 _FLAC_SYNC = b"\xff\xf8"
 _FLAC_CRC = 0x18005  # x^16 + x^15 + x^2 + 1
 _MOST_PADDING = 65_536
+_APE_TAG = b"APETAGEX"
 _MUSEPACK_END = b"SE\3"
 _MUSEPACK7_HEADER_BITS = 200
 
@@ -20,7 +21,8 @@ def ends_early(audio: Any, payload: Payload) -> bool:
     if isinstance(audio, flac.FLAC):
         return _lacks_last_flac_frame(audio.info, payload) and not _ends_in_tag(payload)
     if payload.head.startswith(b"MPCK"):
-        return _MUSEPACK_END not in payload.tail(64) and not _ends_in_tag(payload)
+        end = payload.tail(_MOST_PADDING).rstrip(b"\0")[-64:]
+        return not (_MUSEPACK_END in end or _APE_TAG in end or _ends_in_tag(payload))
     if payload.head.startswith(b"MP+"):
         return not _ends_in_tag(payload) and _lacks_musepack7_frames(payload)
     return False
@@ -28,7 +30,7 @@ def ends_early(audio: Any, payload: Payload) -> bool:
 
 def _ends_in_tag(payload: Payload) -> bool:
     tail = payload.tail(128)
-    return tail.startswith(b"TAG") or tail[-32:-24] == b"APETAGEX" or tail[-10:-7] == b"3DI"
+    return tail.startswith(b"TAG") or tail[-32:-24] == _APE_TAG or tail[-10:-7] == b"3DI"
 
 
 def _lacks_mp3_frames(info: Any, payload: Payload) -> bool:
@@ -49,13 +51,16 @@ def _lacks_musepack7_frames(payload: Payload) -> bool:
 
 
 def _lacks_last_flac_frame(info: Any, payload: Payload) -> bool:
-    """Frames of one length are numbered, so the header tells which is the last."""
+    """Frames of one length are numbered, so the header tells which is the last.
+
+    A file that ends with any whole frame was made so: splitting or piping leaves a stale header.
+    """
     if not (info.total_samples and 0 < info.min_blocksize == info.max_blocksize):
         return False
-    number = _coded((info.total_samples - 1) // info.max_blocksize)
     longest = info.max_framesize or info.max_blocksize * info.channels * 5
-    if any(map(_is_one_frame, _from_frame(number, payload.tail(longest)))):
+    if any(map(_is_one_frame, _from_frame(b"", payload.tail(longest)))):
         return False
+    number = _coded((info.total_samples - 1) // info.max_blocksize)
     return not any(map(_holds_frame, _from_frame(number, payload.tail(longest + _MOST_PADDING))))
 
 
@@ -69,7 +74,7 @@ def _coded(number: int) -> bytes:
 
 
 def _from_frame(number: bytes, tail: bytes) -> Iterator[bytes]:
-    """Yield the rest of the tail from each place that looks like the start of that frame."""
+    """Yield the rest of the tail from each place where a frame so numbered may start."""
     start = len(tail)
     while (start := tail.rfind(_FLAC_SYNC, 0, start)) >= 0:
         if tail.startswith(number, start + 4):

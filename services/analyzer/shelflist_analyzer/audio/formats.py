@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 import mutagen
-from mutagen import aac, apev2, asf, flac, id3, mp3, mp4, oggopus, oggvorbis
+from mutagen import aac, apev2, asf, flac, id3, mp3, mp4, musepack, oggopus, oggvorbis
 
 from shelflist_events.audio import AudioStream
 
@@ -50,6 +50,8 @@ def open_audio(file: BinaryIO, head: bytes, frames: dict[str, Any] | None = None
         return flac.FLAC(file)
     if head[4:8] == b"ftyp":
         return _ReadOnlyMP4(file)
+    if head.startswith((b"MPCK", b"MP+")):  # Behind an ID3 tag, mutagen would take it for MP3.
+        return _with_attached_tags(musepack.Musepack(file), file)
     if head.startswith(b"OggS") and b"\x01vorbis" in head:
         return oggvorbis.OggVorbis(file)
     if head.startswith(b"OggS") and b"OpusHead" in head:
