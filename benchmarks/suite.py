@@ -34,6 +34,12 @@ def generate(folder: Path, files: int, seed: int) -> None:
     subprocess.run([*command, *options], check=True, stdout=sys.stderr)
 
 
+def read_through(library: Path) -> None:
+    """Put it in the page cache, so that no contestant warms it for another."""
+    command = ["find", library, "-type", "f", "-exec", "cat", "{}", "+"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
 def peer(name: str, library: Path, *options: str) -> dict:
     command = [sys.executable, "-m", "benchmarks.time_peers", name, library, *options]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -134,7 +140,7 @@ PARTS: dict[str, Callable[[Path], Figures]] = {
     "settled": lambda library: settled(library, "probed"),
     "analyzed": lambda library: settled(library, "analyzed"),
 }
-REPEATED = {"probed", "listed"}
+REPEATED = {"peers", "probed", "listed"}  # In turns, so that a busy spell slows all alike.
 
 
 def main() -> None:
@@ -143,24 +149,26 @@ def main() -> None:
     )
     parser.add_argument("--files", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=3, help="of the parts probed and listed")
+    parser.add_argument("--runs", type=int, default=3, help="of peers, probed and listed")
     parser.add_argument("--library", type=Path, help="generated here if missing, and kept")
     parser.add_argument("--only", action="append", choices=PARTS, metavar="PART")
     parser.add_argument("--json", type=Path, help="also write the figures here")
     arguments = parser.parse_args()
-    medians = {}
+    samples = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         library = arguments.library or Path(scratch, "library")
         if not library.exists():
             generate(library, arguments.files, arguments.seed)
-        for part in arguments.only or PARTS:
-            samples = defaultdict(list)
-            for _ in range(arguments.runs if part in REPEATED else 1):
-                for name, figure in PARTS[part](library):
-                    samples[name].append(figure)
-            for name, figures in samples.items():
-                medians[name] = round(statistics.median(figures), 3)
-                print(f"{name:50}{medians[name]:9.2f}", flush=True)
+        chosen = arguments.only or list(PARTS)
+        rounds = [part for part in chosen if part in REPEATED] * arguments.runs
+        for part in rounds + [part for part in chosen if part not in REPEATED]:
+            read_through(library)
+            for name, figure in PARTS[part](library):
+                samples[name].append(figure)
+    medians = {name: round(statistics.median(figures), 3) for name, figures in samples.items()}
+    print(f"{'':50}{'median':>9}{'least':>9}{'most':>9}")
+    for name, figures in samples.items():
+        print(f"{name:50}{medians[name]:9.2f}{min(figures):9.2f}{max(figures):9.2f}")
     if arguments.json:
         arguments.json.write_text(json.dumps(medians, indent=2) + "\n")
 
