@@ -24,6 +24,7 @@ Figures = Iterator[tuple[str, float]]
 
 IDLE_AFTER_S = 60
 IDLE_SAMPLE_S = 30
+SPIN = "import json\nfor _ in range(30): json.loads(json.dumps([{'a': ['b', 1]}] * 20_000))"
 
 
 def generate(folder: Path, files: int, seed: int) -> None:
@@ -60,7 +61,16 @@ def check_against_truth(instance: Running, library: Path, *kinds: str) -> None:
                 sys.exit(f"wrong row: {row}\nexpected: {truth}")
 
 
+def spin_seconds(processes: int) -> float:
+    started = time.perf_counter()
+    for process in [subprocess.Popen([sys.executable, "-c", SPIN]) for _ in range(processes)]:
+        process.wait()
+    return time.perf_counter() - started
+
+
 def peers(library: Path) -> Figures:
+    # On a shared host, two cores may be threads of one. The peers use one, and Shelflist both.
+    yield "two cores' worth, in single cores", 2 * spin_seconds(1) / spin_seconds(2)
     minidlna, mpd = peer("minidlna", library, "--media", "video"), peer("mpd", library)
     yield "videos, MiniDLNA (s)", minidlna["scan_s"]
     yield "tracks, MPD (s)", mpd["scan_s"]

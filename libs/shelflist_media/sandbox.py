@@ -123,9 +123,8 @@ class _Child:
         self._channel, theirs = socket.socketpair()
         self._channel.setblocking(False)
         with theirs:
-            arguments = map(str, (theirs.fileno(), niceness))
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "shelflist_media.sandbox_child", *arguments],
+                [sys.executable, "-P", "-m", "shelflist_media.sandbox_child", str(theirs.fileno())],
                 env=os.environ | _ONE_THREAD,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -133,6 +132,9 @@ class _Child:
                 pass_fds=[theirs.fileno()],
                 process_group=0,  # Not a session, which Linux would give a share of its own.
             )
+        # From here, so that it holds for the imports too. Linux derives the disk priority from it.
+        with suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, min(os.nice(0) + niceness, 19))
 
     @property
     def alive(self) -> bool:

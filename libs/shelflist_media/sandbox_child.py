@@ -79,13 +79,11 @@ def _serve(channel: socket.socket) -> None:
 
 
 def main() -> None:
-    descriptor, niceness = map(int, sys.argv[1:])
-    os.nice(niceness)  # Linux derives the disk priority from it too.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # Already lower, or not supported.
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_MB << 20,) * 2)
     with suppress(EOFError, ConnectionError):
-        _serve(socket.socket(fileno=descriptor))
+        _serve(socket.socket(fileno=int(sys.argv[1])))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """The naming rules' entry point: from a tree of names to what each file is."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from shelflist_events.items import LibraryType
-from shelflist_naming import extras, parts
+from shelflist_naming import books, comics, extras, movies, music, parts, shows
 from shelflist_naming.layout import Layout
 from shelflist_naming.model import Folder, Placement
 from shelflist_naming.sidecars import is_sidecar_folder_name
@@ -12,12 +11,19 @@ from shelflist_naming.sidecars import is_sidecar_folder_name
 # Raise this with any change to a rule, so that folders that are unchanged get read again.
 VERSION = 4
 
+_PLACE = {
+    "movies": movies.place,
+    "shows": shows.place,
+    "music": music.place,
+    "books": books.place,
+    "comics": comics.place,
+}
+
 
 def place_files(library_type: LibraryType, root: Folder) -> list[Placement]:
     """Return one placement for each file in a library's tree, or in any of its top folders."""
     layout = Layout()
-    # Each type has a module of its name, whose patterns are compiled only if it is used.
-    import_module(f"shelflist_naming.{library_type}").place(layout, root)
+    _PLACE[library_type](layout, root)
     return layout.finish()
 
 

@@ -18,6 +18,7 @@ T = TypeVar("T")
 MAX_WORKERS = 8
 
 _SPELL_S = 0.02  # Of work between two reports to the event loop.
+_FIRST_SPELL_S = 0.002  # So that the first titles show at once.
 # Below this share of a core, the work is waiting for the volume and more threads will help.
 _WAITING_SHARE = 0.25
 _PATHS_PER_TURN = 4
@@ -109,15 +110,16 @@ class Crew:
             threading.Thread(target=self._work, args=[self.workers], daemon=True).start()
 
     def _work(self, worker: int) -> None:
+        spell_s = _FIRST_SPELL_S
         while not self._dismissed and self._tickets.get():
             with holding_the_floor() if self.workers == 1 else nullcontext():
-                self._work_a_spell(worker)
+                self._work_a_spell(worker, time.monotonic() + spell_s)
+            spell_s = min(spell_s * 1.5, _SPELL_S)
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._news.set)
 
-    def _work_a_spell(self, worker: int) -> None:
+    def _work_a_spell(self, worker: int, end: float) -> None:
         """Take the turn that the caller has a ticket for, and more while they are at hand."""
-        end = time.monotonic() + _SPELL_S
         while not self._dismissed:
             self._doing[worker], work = self._turns.pop()
             try:
