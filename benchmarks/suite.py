@@ -8,6 +8,7 @@ Each figure is the median of --runs, each on an empty data directory with the in
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -39,6 +40,14 @@ def read_through(library: Path) -> None:
     """Put it in the page cache, so that no contestant warms it for another."""
     command = ["find", library, "-type", "f", "-exec", "cat", "{}", "+"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def evict(library: Path) -> None:
+    """Sizes are compared from disk, because the largest does not fit the page cache."""
+    for folder, _folders, names in os.walk(library):
+        for name in names:
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def peer(name: str, library: Path, *options: str) -> dict:
@@ -172,7 +181,7 @@ def main() -> None:
         chosen = arguments.only or list(PARTS)
         rounds = [part for part in chosen if part in REPEATED] * arguments.runs
         for part in rounds + [part for part in chosen if part not in REPEATED]:
-            read_through(library)
+            (evict if part == "settled" else read_through)(library)
             for name, figure in PARTS[part](library):
                 samples[name].append(figure)
     medians = {name: round(statistics.median(figures), 3) for name, figures in samples.items()}
