@@ -50,6 +50,7 @@ class Attribution(Record, frozen=True):
     notice: str
     url: str  # The record's own page, where there is one.
     language: str | None = None
+    logo_url: str | None = None
 
 
 class MatchNote(Record, frozen=True):
@@ -118,7 +119,9 @@ async def read_attributions(catalog: Queries, item_ids: Set[UUID]) -> dict[UUID,
     attributions: dict[UUID, list[Attribution]] = {}
     for item_id, source, url, language in rows:
         provider = PROVIDERS[source]
-        credit = Attribution(source, provider.name, provider.notice, url or provider.url, language)
+        credit = Attribution(
+            source, provider.name, provider.notice, url or provider.url, language, provider.logo_url
+        )
         attributions.setdefault(item_id, []).append(credit)
     return attributions
 

@@ -199,6 +199,7 @@ class Provider(Record, frozen=True):
     needs: str  # The setting that turns it on.
     notice: str  # What must be shown wherever its data is.
     url: str
+    logo_url: str | None = None  # If its terms ask for a logo too.
 
 
 PROVIDERS = {
@@ -209,6 +210,8 @@ PROVIDERS = {
         "This product uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise "
         "approved by TMDB.",
         "https://www.themoviedb.org",
+        "https://www.themoviedb.org/assets/2/v4/logos/v2/"
+        "blue_short-8e7b30f73a4020692ccca9c88bafe5dcb6f8a62a4c6bc55cd9ba82bb2cd95f6c.svg",
     ),
     "musicbrainz": Provider(
         "MusicBrainz",

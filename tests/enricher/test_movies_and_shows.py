@@ -43,6 +43,7 @@ async def test_movie_is_described_once_and_its_text_stays_out_of_the_log(
         "https://www.themoviedb.org/movie/2",
         "This product uses TMDB",
     )
+    assert credit.logo_url.startswith("https://www.themoviedb.org/assets/")
 
     asked, logged = outside.request_count(), len(await enriched.log())
     await enriched.restart()

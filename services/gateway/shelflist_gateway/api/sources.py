@@ -38,6 +38,7 @@ class Attribution:
     notice: str = about("The sentence to show.")
     url: str = about("The page to link to.")
     language: str | None = about("Of the text that it is for.")
+    logo_url: str | None = about("The provider's own address of a logo that must be shown too.")
 
 
 @strawberry.type(description="What a provider calls an item.")
