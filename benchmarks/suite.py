@@ -23,6 +23,7 @@ from benchmarks.running import Running, running
 
 Figures = Iterator[tuple[str, float]]
 
+KINDS = ("movies", "shows", "music")
 IDLE_AFTER_S = 60
 IDLE_SAMPLE_S = 30
 SPIN = "import json\nfor _ in range(30): json.loads(json.dumps([{'a': ['b', 1]}] * 20_000))"
@@ -36,9 +37,9 @@ def generate(folder: Path, files: int, seed: int) -> None:
     subprocess.run([*command, *options], check=True, stdout=sys.stderr)
 
 
-def read_through(library: Path) -> None:
-    """Put it in the page cache, so that no contestant warms it for another."""
-    command = ["find", library, "-type", "f", "-exec", "cat", "{}", "+"]
+def read_through(library: Path, *kinds: str) -> None:
+    """Fill the page cache before each contestant, as a host may reclaim it within seconds."""
+    command = ["find", *(library / kind for kind in kinds), "-type", "f", "-exec", "cat", "{}", "+"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -80,7 +81,10 @@ def spin_seconds(processes: int) -> float:
 def peers(library: Path) -> Figures:
     # On a shared host, two cores may be threads of one. The peers use one, and Shelflist both.
     yield "two cores' worth, in single cores", 2 * spin_seconds(1) / spin_seconds(2)
-    minidlna, mpd = peer("minidlna", library, "--media", "video"), peer("mpd", library)
+    read_through(library, "movies", "shows")
+    minidlna = peer("minidlna", library, "--media", "video")
+    read_through(library, "music")
+    mpd = peer("mpd", library)
     yield "videos, MiniDLNA (s)", minidlna["scan_s"]
     yield "tracks, MPD (s)", mpd["scan_s"]
     yield "rescan, MiniDLNA and MPD (s)", minidlna["rescan_s"] + mpd["rescan_s"]
@@ -91,13 +95,15 @@ def probed(library: Path) -> Figures:
     for what, kinds in (("videos", ("movies", "shows")), ("tracks", ("music",))):
         with running() as instance:
             yield "start to ready (s)", instance.ready_s
+            read_through(library, *kinds)
             seconds = instance.seconds("scan", *roots(library, *kinds), "--until", "probed")
             yield f"{what} to probed (s)", seconds
             check_against_truth(instance, library, *kinds)
 
 
 def listed(library: Path) -> Figures:
-    everything = roots(library, "movies", "shows", "music")
+    everything = roots(library, *KINDS)
+    read_through(library, *KINDS)
     with running() as instance:
         yield "all to listed (s)", instance.seconds("scan", *everything, "--until", "listed")
     with running() as instance:
@@ -122,9 +128,12 @@ def run_times(instance: Running) -> tuple[float, float]:
 def settled(library: Path, stage: str) -> Figures:
     """What a library costs once it is in. Short of `analyzed`, analysis is paused."""
     with running() as instance:
-        if stage != "analyzed":
+        if stage == "analyzed":
+            read_through(library, *KINDS)
+        else:
             instance.seconds("pause")
-        everything = roots(library, "movies", "shows", "music")
+            evict(library)
+        everything = roots(library, *KINDS)
         yield f"all to {stage} (s)", instance.seconds("scan", *everything, "--until", stage)
         instance.seconds("scan", "--until", "enriched")
         for _ in range(5):
@@ -138,8 +147,7 @@ def settled(library: Path, stage: str) -> Figures:
         instance.note_peaks()
         if stage == "analyzed":
             yield from idle(instance)
-        names = ("movies", "shows", "music")
-        yield "departure (s)", sum(instance.seconds("library", "remove", it) for it in names)
+        yield "departure (s)", sum(instance.seconds("library", "remove", it) for it in KINDS)
         instance.note_peaks()
         yield "largest process (MB)", instance.peak_mb
 
@@ -181,7 +189,6 @@ def main() -> None:
         chosen = arguments.only or list(PARTS)
         rounds = [part for part in chosen if part in REPEATED] * arguments.runs
         for part in rounds + [part for part in chosen if part not in REPEATED]:
-            (evict if part == "settled" else read_through)(library)
             for name, figure in PARTS[part](library):
                 samples[name].append(figure)
     medians = {name: round(statistics.median(figures), 3) for name, figures in samples.items()}
