@@ -27,6 +27,7 @@ import psycopg
 from benchmarks.gateway_client import SEARCH, Client, Instance, instance, page_query
 from benchmarks.gateway_load import load
 from benchmarks.made_up_catalog import GENRES, LIBRARIES, fill
+from benchmarks.suite import read_through
 
 Ask = Callable[[], object]
 
@@ -176,6 +177,7 @@ def latency(folder: Path, titles: int) -> None:
             sizes = "SELECT (SELECT count(*) FROM items), (SELECT count(*) FROM files)"
             print("{:,} items and {:,} files".format(*db.execute(sizes).fetchone()))
             _let_settle(db)
+            read_through(running.data, "postgres")
             timer = Timer(running, db)
             timer.lists()
             timer.search()
