@@ -142,8 +142,9 @@ def settled(library: Path, stage: str) -> Figures:
             yield "rescan, start to finish fact (s)", finished - started
             yield "status (s)", instance.seconds("status")
         yield "export (s)", instance.seconds("export")
-        yield f"rebuild, {stage} (s)", instance.seconds("rebuild")
-        instance.seconds("scan", "--until", "enriched")
+        for _ in range(3 if stage == "analyzed" else 1):
+            yield f"rebuild, {stage} (s)", instance.seconds("rebuild")
+            instance.seconds("scan", "--until", "enriched")
         instance.note_peaks()
         if stage == "analyzed":
             yield from idle(instance)
