@@ -58,7 +58,7 @@ class TagsRead(Results, frozen=True, kw_only=True, tag="tags_read.v1"):
 
 TAGS = Job(
     name="tags",
-    version=2,
+    version=3,
     stage="probed",
     spec=AudioSpec,
     result=TagsRead,

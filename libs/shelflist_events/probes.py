@@ -13,7 +13,7 @@ class VideosProbed(Results, frozen=True, kw_only=True, tag="videos_probed.v1"):
 
 PROBE = Job(
     name="probe",
-    version=2,
+    version=3,
     stage="probed",
     spec=FileSpec,
     result=VideosProbed,

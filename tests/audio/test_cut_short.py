@@ -1,24 +1,27 @@
 import random
+import re
 import struct
 import subprocess
 from uuid import UUID
 
 import pytest
+from mutagen import flac, id3
 
 from shelflist_analyzer import lengths
 from shelflist_analyzer.audio.probe import probe_audio
 from shelflist_analyzer.lengths import promised_size
 from shelflist_analyzer.payloads import Payload
 from shelflist_media.errors import BadMediaError
-from tests.support.audio import tone, write_audio
+from tests.support.audio import tone, with_id3, write_audio
 
 TITLE = "title=Depot\n"
 TAGGED_IN_FRONT = [
     ("mp3",), ("mp3", "-q:a", "4"), ("flac",), ("ogg",), ("opus",), ("oga",), ("wav",), ("aiff",),
     ("wma",), ("mka",), ("m4a", "-movflags", "+faststart"), ("wav", "-rf64", "always"),
 ]  # fmt: skip
-ENCODINGS = [*TAGGED_IN_FRONT, ("m4a",), ("wv",), ("tta",), ("caf",)]
-TRAILERS = (b"", b"\n", bytes(5_000), b"TAG" + bytes(125), random.Random(1).randbytes(3_000))
+ENCODINGS = [*TAGGED_IN_FRONT, ("m4a",), ("wv",), ("tta",), ("caf",), ("au",), ("w64",), ("rm",)]
+NOISE = random.Random(1).randbytes(300_000)
+TRAILERS = (b"", b"\n", bytes(5_000), bytes(1_500_000), b"TAG" + bytes(125), NOISE[:3_000], NOISE)
 
 
 def named(encoding):
@@ -70,6 +73,11 @@ def test_a_cut_file_has_the_length_that_is_left(probe, extension):
     assert probe(whole[: len(whole) // 2]).duration_ms == pytest.approx(500, abs=50)
 
 
+def test_a_cut_flac_has_the_length_that_is_left(probe):
+    whole = tone("flac", "-metadata_header_padding", "0", seconds=8)
+    assert probe(whole[: len(whole) // 2]).duration_ms == pytest.approx(4_000, abs=150)
+
+
 def test_a_large_cover_does_not_hide_a_cut(complaint, tmp_path):
     whole = write_audio(tmp_path / "a.mp3", cover=bytes(200_000)).read_bytes()
     assert "cut short" in complaint(whole[:-4_000])
@@ -81,19 +89,73 @@ def test_a_whole_file_is_whole_whatever_follows_it(complaint, encoding):
     assert {complaint(whole + trailer) for trailer in TRAILERS} == {None}
 
 
-@pytest.mark.parametrize("muxer", ["wav", "flac", "mp3", "ogg", "wv", "asf", "matroska"])
+@pytest.mark.parametrize(
+    "muxer", ["wav", "flac", "mp3", "ogg", "wv", "asf", "matroska", "au", "rm"]
+)
 def test_a_file_written_to_a_pipe_is_whole(complaint, muxer):
     command = ["ffmpeg", "-nostdin", "-v", "error", "-f", "lavfi", "-i", "sine=d=1", "-f", muxer]
     piped = subprocess.run([*command, "-"], capture_output=True, check=True).stdout
     assert complaint(piped) is None
 
 
-def test_a_flac_split_without_encoding_is_whole(complaint):
-    command = ["ffmpeg", "-i", "-", "-ss", "2", "-t", "3", "-c", "copy", "-f", "flac"]
+@pytest.mark.parametrize(("span", "ms"), [("-t 3", 3_000), ("-ss 2 -t 3", 3_000), ("-ss 2", 6_000)])
+def test_a_flac_split_without_encoding_is_whole_and_has_its_own_length(probe, span, ms):
+    command = ["ffmpeg", "-i", "-", *span.split(), "-c", "copy", "-f", "flac"]
     whole = tone("flac", seconds=8, metadata=TITLE)
     part = subprocess.run([*command, "-"], input=whole, capture_output=True, check=True).stdout
-    assert complaint(part) is None
-    assert "cut short" in complaint(part[:-20])
+    for trailer in (b"", bytes(100_000), b"TAG" + bytes(125), b"APETAGEX" + NOISE):
+        found = probe(part + trailer)
+        assert (found.flaw, found.duration_ms) == (None, pytest.approx(ms, abs=110))
+    assert "cut short" in probe(part[:-20]).flaw
+
+    samples = int.from_bytes(part[22:26]) * ms // 8_000
+    assert probe(part[:22] + samples.to_bytes(4) + part[26:]).duration_ms == ms
+
+
+def test_a_flac_whose_download_left_zeros_is_cut(complaint):
+    whole = tone("flac", seconds=8, metadata=TITLE)
+    assert "cut short" in complaint(whole[: len(whole) // 2] + bytes(3_000_000))
+
+
+def test_a_flac_cut_before_its_sound_is_noticed(probe, tmp_path):
+    whole = write_audio(tmp_path / "a.flac", title="Depot", cover=bytes(50)).read_bytes()
+    sound = whole.index(b"\xff\xf8", 42)
+    for length in (*range(42, 250), sound // 2, sound):
+        assert "cut short" in probe(whole[:length]).flaw
+    assert probe(whole[:sound]).description.title == "Depot"
+
+
+def test_a_damaged_cover_costs_a_flac_only_its_cover(probe, tmp_path):
+    whole = write_audio(tmp_path / "a.flac", title="Depot", cover=b"cover").read_bytes()
+    found = probe(whole.replace(b"\0\0\0\5cover", b"\0\5\0\0cover"))
+    assert (found.description.title, found.has_cover, found.flaw) == ("Depot", False, None)
+
+
+def test_a_flac_whose_tagger_misstated_a_length_is_whole(complaint):
+    whole = tone("flac", metadata=TITLE)
+    assert whole[42] == flac.VCFLACDict.code
+    assert complaint(whole[:43] + b"\x7f" + whole[44:]) is None
+
+
+@pytest.mark.parametrize("options", [("-ar", "11025"), ("-ar", "12000"), ("-frame_size", "50")])
+def test_every_form_of_a_flac_frame_header_is_read(probe, options):
+    whole = tone("flac", *options, seconds=3)
+    assert (probe(whole).flaw, probe(whole).duration_ms) == (None, 3_000)
+    assert "cut short" in probe(whole[: len(whole) * 3 // 4]).flaw
+
+
+@pytest.mark.parametrize("has_count", [True, False])
+def test_a_free_format_mp3_is_read(probe, has_count):
+    options = ("-b:a", "96k", "-id3v2_version", "0", "-write_xing", str(int(has_count)))
+    frames = re.sub(rb"\xff\xfb[\x70\x72]", without_bitrate, tone("mp3", *options, seconds=8))
+    found = probe(with_id3(frames, id3.TIT2(text="Depot")))
+    assert (found.description.title, found.stream.codec, found.flaw) == ("Depot", "mp3", None)
+    assert (found.duration_ms, found.stream.bitrate) == pytest.approx((8_000, 96_000), rel=0.01)
+    assert bool(probe(frames[:50_000]).flaw) == has_count
+
+
+def without_bitrate(header):
+    return header[0][:2] + bytes([header[0][2] & 0x0F])
 
 
 def test_an_ogg_recording_without_an_end_mark_is_whole(complaint):
@@ -107,8 +169,12 @@ def test_an_ogg_recording_without_an_end_mark_is_whole(complaint):
         struct.pack("<4sH2x4IQ", b"MAC ", 3990, 52, 24, 8, 0, 916),
         struct.pack("<4s24x4sQ40x4sQ", b"DSD ", b"fmt ", 52, b"data", 920),
         struct.pack(">4s8x4s4sQ4x4sQ", b"FRM8", b"DSD ", b"FVER", 4, b"DSD ", 956),
+        struct.pack("<4sH2xH6xI4xI4x4x44x2I", b"MAC ", 3970, 4, 44, 2, 88, 999),
+        struct.pack("<4sH2xH6xI4xI4x3I", b"MAC ", 3800, 16 | 32, 44, 2, 2, 44, 999),
+        struct.pack("<4sI13xIQ3xI", b"tBaK", 13 << 8 | 1, 11 << 8 | 7, 60 << 40 | 900, 0),
+        struct.pack("<4sI15x4sI44x4sI", b"OFR ", 15, b"HEAD", 44, b"COMP", 917),
     ],
-    ids=["ape", "dsf", "dff"],
+    ids=["ape", "dsf", "dff", "ape 3.97", "ape 3.80", "tak", "ofr"],
 )
 def test_formats_that_ffmpeg_cannot_write_give_their_size(tmp_path, header):
     (tmp_path / "a").write_bytes(header + bytes(100))
@@ -135,9 +201,29 @@ def test_the_frames_of_an_old_musepack_are_counted(complaint):
     assert "cut short" in complaint(whole[:-8])
 
 
-def test_padding_after_a_musepack_is_no_cut(complaint):
-    assert "The file is cut" not in complaint(b"MPCK" + b"\1" * 200 + b"SE\3" + bytes(5_000))
-    assert "The file is cut" in complaint(b"MPCK" + b"\1" * 200 + bytes(5_000))
+def packet(key, body):
+    return key + bytes([0x80 | (len(body) + 4) >> 7, (len(body) + 4) & 0x7F]) + body
+
+
+def musepack(*shortcut):
+    """Return a second of version 8. A shortcut to its seek table spans 2 * 204 + 6 bytes."""
+    header = packet(b"SH", b"CRC.\x08\x82\xd8\x44\0\x1b\x1b") + packet(b"RG", b"\1" + bytes(8))
+    sound = packet(b"AP", NOISE[:200]) * 2
+    shortcuts = b"".join(packet(b"SO", it) for it in shortcut)
+    return b"MPCK" + header + shortcuts + sound + packet(b"ST", bytes(9)) + b"SE\3"
+
+
+@pytest.mark.parametrize("whole", [musepack(), musepack(b"\x83\x1e")], ids=["plain", "shortcut"])
+def test_the_packets_of_a_musepack_are_followed(probe, complaint, whole):
+    assert probe(whole).duration_ms == 1_000
+    assert {complaint(whole + trailer) for trailer in TRAILERS} == {None}
+    for length in range(50, len(whole), 7):
+        assert "The file is cut" in complaint(whole[:length])
+    assert "The file is cut" in complaint(whole[:200] + bytes(5_000))
+
+
+def test_a_musepack_written_to_a_pipe_is_whole(complaint):
+    assert complaint(musepack(bytes(5)).replace(b"ST", b"\0ST")) is None
 
 
 def test_a_protected_wma_is_reported(probe):

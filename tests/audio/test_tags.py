@@ -2,6 +2,7 @@ import errno
 import io
 import random
 import struct
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -284,7 +285,10 @@ def test_a_failing_volume_is_not_blamed_on_the_file():
             return super().read(size)
 
     with pytest.raises(OSError, match="Input/output"), blaming_contents("bad"):
-        open_audio(Failing(with_id3(tone("mp3"), id3.TIT2(text="Ebb" * 99))), b"\xff\xfb")
+        open_audio(
+            Failing(with_id3(tone("mp3"), id3.TIT2(text="Ebb" * 99))),
+            SimpleNamespace(head=b"\xff\xfb"),
+        )
 
 
 @pytest.mark.parametrize("extension", ["mp3", "flac", "m4a", "ogg", "wav", "wma", "wv"])

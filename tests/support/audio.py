@@ -15,6 +15,7 @@ ENCODERS = {
     "mp3": "libmp3lame", "flac": "flac", "m4a": "aac", "m4b": "aac", "ogg": "libvorbis",
     "opus": "libopus", "wav": "pcm_s16le", "aiff": "pcm_s16be", "wma": "wmav2", "wv": "wavpack",
     "aac": "aac", "mka": "flac", "tta": "tta", "oga": "flac", "caf": "alac",
+    "au": "pcm_s16be", "w64": "pcm_s16le", "rm": "ac3",
 }  # fmt: skip
 # Each Vorbis comment's name in ID3, MP4 and ASF, as MusicBrainz Picard writes it.
 _NAMES = {

@@ -154,6 +154,7 @@ def test_signatures_outlast_a_flag_but_not_another_encode(tmp_path):
         ("a.wmv", "-c:v wmv2 -c:a wmav2"),
         ("a.flv", f"{H264} {AAC}"),
         ("a.ogv", "-c:v libtheora -c:a libvorbis"),
+        ("a.rm", "-s 160x96 -c:v rv20 -c:a ac3"),
     ],
 )
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.9])

@@ -4,8 +4,11 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 import mutagen
-from mutagen import aac, apev2, asf, flac, id3, mp3, mp4, musepack, oggopus, oggvorbis
+from mutagen import aac, apev2, asf, id3, mp3, mp4, musepack, oggopus, oggvorbis
 
+from shelflist_analyzer.audio.flac_file import FLAC
+from shelflist_analyzer.audio.free_format import FreeFormatMP3, is_free_format
+from shelflist_analyzer.payloads import Payload
 from shelflist_events.audio import AudioStream
 
 Audio = Any  # One of mutagen's file types.
@@ -24,7 +27,7 @@ _PROTECTED_CODES = ("drms", "aavd", "enca")
 _ASF_ENCRYPTION = (b"\xfb\xb3\x11\x22", b"\x14\xe6\x8a\x29")  # How those objects' GUIDs begin.
 _LOSSLESS = frozenset({"alac", "ape", "dsd", "flac", "optimfrog", "pcm", "tak", "tta", "wavpack"})
 # Their bitrate tells how much of the length in their header is really there.
-_SIZED_READERS = ("MP3", "WAVE", "AIFF")
+_SIZED_READERS = ("MP3", "FreeFormatMP3", "WAVE", "AIFF")
 _MAX_SECONDS = 1000 * 3600
 
 
@@ -39,15 +42,18 @@ class _ReadOnlyMP4(mp4.MP4):  # type: ignore[misc]
     MP4Tags = _UncheckedTags
 
 
-def open_audio(file: BinaryIO, head: bytes, frames: dict[str, Any] | None = None) -> Audio | None:
+def open_audio(
+    file: BinaryIO, payload: Payload, frames: dict[str, Any] | None = None
+) -> Audio | None:
     """Return None if mutagen does not know the format. `frames` limits the ID3 frames parsed.
 
     `mutagen.File` alone would double the cost, and believes an extension over the contents.
     """
+    head = payload.head
     if head.startswith((b"RF64", b"BW64")):  # A WAV of over 4 GB.
         return None
-    if head.startswith(b"fLaC"):
-        return flac.FLAC(file)
+    if head.startswith((b"fLaC\0", b"fLaC\x80")):
+        return FLAC(file, payload)
     if head[4:8] == b"ftyp":
         return _ReadOnlyMP4(file)
     if head.startswith((b"MPCK", b"MP+")):  # Behind an ID3 tag, mutagen would take it for MP3.
@@ -59,14 +65,15 @@ def open_audio(file: BinaryIO, head: bytes, frames: dict[str, Any] | None = None
     if head[:1] == b"\xff" and head[1:2] in (b"\xf0", b"\xf1", b"\xf8", b"\xf9"):
         return _with_attached_tags(aac.AAC(file), file)
     if head[:1] == b"\xff" and head[1:2] >= b"\xe0":
-        return _with_attached_tags(mp3.MP3(file, known_frames=frames, translate=False), file)
+        reader = FreeFormatMP3 if is_free_format(head) else mp3.MP3
+        return _with_attached_tags(reader(file, known_frames=frames, translate=False), file)
     return _with_attached_tags(mutagen.File(file), file)
 
 
-def describe_stream(audio: Audio, size: int) -> tuple[AudioStream, int | None]:
-    """Return the stream's facts and its milliseconds."""
+def describe_stream(audio: Audio, size: int, share: float) -> tuple[AudioStream, int | None]:
+    """Return the stream's facts and its milliseconds, given the `share` of them that is there."""
     info, codec = audio.info, _codec(audio)
-    seconds, bitrate = info.length, getattr(info, "bitrate", 0)
+    seconds, bitrate = info.length * share, getattr(info, "bitrate", 0) / share
     if type(audio).__name__ in _SIZED_READERS and seconds * bitrate / 8 > size * 1.05:
         seconds = size * 8 / bitrate
     stream = AudioStream(

@@ -33,7 +33,7 @@ def embedded_pictures(path: Path) -> list[bytes]:
         path.open("rb") as file,
         blaming_contents("The embedded cover is damaged. Embed it again with a tag editor."),
     ):
-        audio = open_audio(file, Payload(file).head)
+        audio = open_audio(file, Payload(file))
         pictures = [] if audio is None else list(_pictures(audio))
     pictures.sort(key=lambda picture: (picture[0] != _FRONT, picture[0] != _UNSPECIFIED))
     return [contents for _, contents in pictures]

@@ -8,7 +8,7 @@ from mutagen import aiff, mp4, wave
 from shelflist_analyzer.audio.chapters import Mark, chapter_marks, to_chapters
 from shelflist_analyzer.audio.credits import is_compilation
 from shelflist_analyzer.audio.describe import describe_audiobook, describe_track, replay_gain
-from shelflist_analyzer.audio.endings import ends_early
+from shelflist_analyzer.audio.endings import read_ending
 from shelflist_analyzer.audio.fields import WANTED_FRAMES, Fields, read_fields
 from shelflist_analyzer.audio.formats import Audio, describe_stream, is_protected, open_audio
 from shelflist_analyzer.audio.pictures import has_picture
@@ -66,18 +66,21 @@ def _read(path: str, role: AudioRole) -> _Contents:
         audio = None
         # FFmpeg plays much that mutagen refuses, such as the audio behind a damaged tag.
         with suppress(BadMediaError), blaming_contents(_UNREADABLE):
-            audio = open_audio(file, payload.head, WANTED_FRAMES)
-        is_cut = promised_size(payload) > payload.size or ends_early(audio, payload)
-    contents = _demux(path) if audio is None else _parsed(audio, path, role, payload.size)
+            audio = open_audio(file, payload, WANTED_FRAMES)
+        ending = read_ending(audio, payload)
+        is_cut = ending.is_cut or promised_size(payload) > payload.size
+    contents = (
+        _demux(path) if audio is None else _parsed(audio, path, role, payload.size, ending.share)
+    )
     if contents is None:
         raise BadMediaError(_CUT_SHORT if is_cut else _UNREADABLE)
     return contents._replace(flaw=_CUT_SHORT) if is_cut else contents
 
 
-def _parsed(audio: Audio, path: str, role: AudioRole, size: int) -> _Contents | None:
+def _parsed(audio: Audio, path: str, role: AudioRole, size: int, share: float) -> _Contents | None:
     if getattr(audio.info, "sketchy", False) and not audio.tags:
         return None  # A frame or two of MP3 turn up in any noise.
-    stream, duration_ms = describe_stream(audio, size)
+    stream, duration_ms = describe_stream(audio, size, share)
     fields, marks = read_fields(audio.tags), chapter_marks(audio)
     is_long = role != "track" or (duration_ms or 0) >= _CHAPTERS_LIKELY_MS
     if _may_hide_more(audio, marks, is_long) and (demuxed := _demux(path)):

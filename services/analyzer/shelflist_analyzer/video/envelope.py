@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from shelflist_analyzer.lengths import EBML, FIRST_BOXES, promised_size
+from shelflist_analyzer.lengths import promised_size
+from shelflist_analyzer.lengths.containers import EBML, FIRST_BOXES
 from shelflist_analyzer.payloads import Payload
 from shelflist_media.errors import BadMediaError
 

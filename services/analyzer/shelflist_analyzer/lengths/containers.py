@@ -1,6 +1,5 @@
-"""How long a file says it is, so that one which is cut short can be told from a whole one."""
+"""The sizes that container formats state."""
 
-import re
 import struct
 from collections.abc import Callable
 from functools import partial
@@ -17,26 +16,16 @@ _ASF_DATA = b"\x36\x26\xb2\x75"
 _MOST_PARTS = 32
 _MOST_BOXES = 50_000  # Two to a fragment. FFmpeg visits them too.
 # A program that writes to a pipe cannot go back for the length, and puts one near a limit.
-_UNKNOWN_LENGTHS = (range(0x7F000000, 0x80000100), range(0xFFFF0000, 1 << 32))
+_UNKNOWN_LENGTHS = (
+    range(0x7F000000, 0x80000100),
+    range(0xFFFF0000, 1 << 32),
+    range(1 << 62, 1 << 64),
+)
 _LONGEST_OGG_PAGE = 65_307
-_LONGEST_WAVPACK_BLOCK = 1 << 20
-_WAVPACK_BLOCK = re.compile(rb"wvpk(...\0)[\x02-\x10]\x04", re.DOTALL)
-_MOST_TTA_FRAMES = 1 << 18  # Three days.
+_REALMEDIA_DATA_HEADER = 18
 
 
-def promised_size(payload: Payload) -> int:
-    """Return the bytes that the file needs at least, or 0 if its format does not say."""
-    if payload.head[4:8] in FIRST_BOXES:
-        return _mp4(payload)
-    signature = payload.head[8:12] if payload.head.startswith(b"RIFF") else payload.head[:4]
-    measure = _BY_SIGNATURE.get(signature)
-    try:
-        return measure(payload) if measure else 0
-    except struct.error:  # It stops inside a header.
-        return payload.size + 1
-
-
-def _mp4(payload: Payload) -> int:
+def mp4(payload: Payload) -> int:
     offset = 0
     for _ in range(_MOST_BOXES):
         box = payload.read(offset, 16)
@@ -72,14 +61,20 @@ def _matroska(payload: Payload) -> int:
     return 0 if length == unknown else len(payload.head) - len(rest) + width + length
 
 
-def _sound_chunk(first: int, layout: str, pad: int, payload: Payload) -> int:
-    """Go by the chunk of samples: the length of the whole is often wrong after tagging."""
+def _sound_chunk(
+    first: int, layout: str, pad: int, payload: Payload, *, gross: bool = False
+) -> int:
+    """Go by the chunk of samples: the length of the whole is often wrong after tagging.
+
+    A `gross` length includes its chunk's header.
+    """
     header, offset = struct.Struct(layout), first
     for _ in range(_MOST_PARTS):
         name, length = header.unpack(payload.read(offset, header.size))
+        offset += 0 if gross else header.size
         if name in (b"data", b"SSND", b"DSD ", b"DST "):
-            return offset + header.size + _known(length)
-        offset += header.size + length + length % pad
+            return offset + _known(length)
+        offset += length + -length % pad
         if not 0 < offset < payload.size:
             break
     return 0
@@ -87,6 +82,11 @@ def _sound_chunk(first: int, layout: str, pad: int, payload: Payload) -> int:
 
 def _known(length: int) -> int:
     return 0 if any(length in lengths for lengths in _UNKNOWN_LENGTHS) else length
+
+
+def _au(payload: Payload) -> int:
+    start, length = struct.unpack_from(">4xII", payload.head)
+    return int(start) + _known(length)
 
 
 def _rf64(payload: Payload) -> int:
@@ -109,6 +109,17 @@ def _asf(payload: Payload) -> int:
     return 0
 
 
+def _realmedia(payload: Payload) -> int:
+    """Go by the chunks of packets, less the header that FFmpeg counts twice."""
+    offset = 0
+    for _ in range(_MOST_PARTS):
+        chunk = payload.read(offset, 8)
+        if not chunk.startswith((b".RMF", b"PROP", b"MDPR", b"CONT", b"DATA")):
+            break
+        offset += _known(int.from_bytes(chunk[4:]))
+    return offset - _REALMEDIA_DATA_HEADER
+
+
 def _flv(payload: Payload) -> int:
     """Its stated size is often stale, so it counts only if the file stops inside a packet."""
     _, found, rest = payload.read(0, 1024).partition(b"\0\x08filesize\0")
@@ -117,19 +128,6 @@ def _flv(payload: Payload) -> int:
         return 0
     (stated,) = struct.unpack_from(">d", rest)
     return int(stated) if isfinite(stated) else 0
-
-
-def _monkeys_audio(payload: Payload) -> int:
-    version, *parts, frames = struct.unpack_from("<4xH2x4IQ", payload.head)
-    return int(sum(parts) + frames) if version >= 3980 else 0  # Earlier ones give no lengths.
-
-
-def _true_audio(payload: Payload) -> int:
-    rate, samples = struct.unpack_from("<II", payload.head, 10)
-    count = -(-samples // max(1, 256 * rate // 245))
-    if count > _MOST_TTA_FRAMES:
-        return 0
-    return int(26 + 4 * count + sum(struct.unpack(f"<{count}I", payload.read(22, 4 * count))))
 
 
 def _ogg(payload: Payload) -> int:
@@ -142,26 +140,20 @@ def _ogg(payload: Payload) -> int:
     return payload.size - len(tail) + end
 
 
-def _wavpack(payload: Payload) -> int:
-    tail = payload.tail(_LONGEST_WAVPACK_BLOCK)
-    ends = (it.end(1) + int.from_bytes(it[1], "little") for it in _WAVPACK_BLOCK.finditer(tail))
-    return payload.size - len(tail) + max(ends, default=0)
-
-
-_BY_SIGNATURE: dict[bytes, Callable[[Payload], int]] = {
+BY_SIGNATURE: dict[bytes, Callable[[Payload], int]] = {
     EBML: _matroska,
     b"AVI ": _avi,
     b"WAVE": partial(_sound_chunk, 12, "<4sI", 2),
     b"FORM": partial(_sound_chunk, 12, ">4sI", 2),
     b"FRM8": partial(_sound_chunk, 16, ">4sq", 2),
     b"caff": partial(_sound_chunk, 8, ">4sq", 1),
+    b"riff": partial(_sound_chunk, 40, "<4s12xQ", 8, gross=True),
+    b".snd": _au,
     b"RF64": _rf64,
     b"BW64": _rf64,
     b"DSD ": _dsf,
     b"\x30\x26\xb2\x75": _asf,
     b"FLV\1": _flv,
-    b"MAC ": _monkeys_audio,
-    b"TTA1": _true_audio,
+    b".RMF": _realmedia,
     b"OggS": _ogg,
-    b"wvpk": _wavpack,
 }
