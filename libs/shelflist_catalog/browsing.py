@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from shelflist_catalog import list_statements as statements
 from shelflist_catalog.cursors import write_cursor
-from shelflist_catalog.database import Queries
+from shelflist_catalog.database import Catalog
 from shelflist_catalog.listings import Genre, Listing, Page, Relation, Window
 from shelflist_events.base import Record
 
@@ -20,7 +20,7 @@ _Keys = list[list[Any]]
 _VERSION = (
     "SELECT to_json(concat_ws(':', generation, revision, position, answer_position)) FROM progress"
 )
-_STEPS_PER_MATCH = 12  # What is rarer than this along an index is found sooner by gathering.
+_STEPS_PER_MATCH = 6  # What is rarer than this along an index is found sooner by gathering.
 _ROWS_AHEAD = 1500  # A list that had to be gathered is not gathered again for each page.
 _PAGES_AHEAD = 30
 _MOST_REMEMBERED = 30_000  # Ids; no answer counts for less than a usual page.
@@ -46,20 +46,20 @@ class _Answers(UserDict[tuple[Listing, object], Any]):
 
 
 class Browser:
-    """Keep one: it remembers pages and totals for as long as the catalog does not change."""
+    """Keep one: what took a pass over a list is remembered until the catalog changes."""
 
-    def __init__(self, catalog: Queries) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._version = ""
         self._known = _Answers()
 
     async def page(self, listing: Listing, window: Window) -> Page:
+        was_gathered = (listing, window) in self._known
+        if not was_gathered and (keys := await self._along_index(listing, window)) is not None:
+            return _page(keys, window)
         known = await self._still_known()
         if (listing, window) not in known:
-            if (keys := await self._along_index(listing, window)) is not None:
-                known[listing, window] = _page(keys, window)
-            else:
-                known.update(await self._gather(listing, window))
+            known.update(await self._gather(listing, window))
         page: Page = known[listing, window]
         return page
 
@@ -72,21 +72,17 @@ class Browser:
         found = await self._catalog.rows(_Related, statement, **values)
         return {it.owner: (_page(it.keys, window), it.total) for it in found}
 
-    async def total(self, listing: Listing, *, of_a_fresh_page: bool = False) -> int:
-        """`page` has just checked that what is remembered still holds."""
-        if of_a_fresh_page and (listing, int) in self._known:
-            total: int = self._known[listing, int]
-            return total
+    async def total(self, listing: Listing) -> int:
         return await self._remembered(int, statements.total(listing), listing)
 
     async def genres(self, listing: Listing) -> list[Genre]:
         return await self._remembered(list[Genre], statements.genres(listing), listing)
 
     async def _along_index(self, listing: Listing, window: Window) -> _Keys | None:
-        if not (walk := statements.walk(listing, window)):
+        if not (walk := statements.walk(listing, window, _STEPS_PER_MATCH)):
             return None
-        steps, values = (window.first + 1) * _STEPS_PER_MATCH, statements.values(listing, window)
-        return await self._catalog.value(_Keys | None, walk, steps=steps, **values)  # type: ignore[arg-type]
+        values = statements.values(listing, window)
+        return await self._catalog.lookups.value(_Keys | None, walk, **values)  # type: ignore[arg-type]
 
     async def _gather(self, listing: Listing, window: Window) -> _Answers:
         """Return the total, this page and the next few, as they are remembered."""

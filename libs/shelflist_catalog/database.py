@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -18,6 +18,7 @@ T = TypeVar("T")
 Connection = psycopg.AsyncConnection[tuple[Any, ...]]
 
 _PATIENCE_S = 30
+_KEPT_S = 120
 
 
 class Queries(ABC):
@@ -93,18 +94,17 @@ class Database(Queries):
         return found and found[0]
 
 
-class Catalog(Queries):
-    """A pool for readers. A query outlasts a restart of the server."""
+class _Pool(Queries):
+    """A query outlasts a restart of the server."""
 
-    def __init__(self, url: str, *, serves_people: bool = False) -> None:
-        """A new connection plans each query anew, so one that people wait on is kept for longer."""
+    def __init__(self, url: str, max_idle_s: int, plans: str = "auto") -> None:
         self._pool = AsyncConnectionPool[Connection](
             url,
-            kwargs={"autocommit": True, "prepare_threshold": 1},
-            configure=_configure,
+            kwargs={"autocommit": True, "prepare_threshold": int(plans == "auto")},
+            configure=partial(_configure, plans=plans),
             min_size=0,
             max_size=8,
-            max_idle=120 if serves_people else 8,
+            max_idle=max_idle_s,
             open=False,
         )
 
@@ -133,11 +133,35 @@ class Catalog(Queries):
                 await asyncio.sleep(0.05)
 
 
-async def _configure(connection: Connection, schema: str = LIVE_SCHEMA) -> None:
+class Catalog(_Pool):
+    """Connections for readers.
+
+    Those of `lookups` plan a statement once, blind to its values. They are for statements that
+    leave the planner no choice, and that take it as long to plan as to run.
+    """
+
+    def __init__(self, url: str, *, serves_people: bool = False) -> None:
+        """A new connection plans each query anew, so one that people wait on is kept for longer."""
+        super().__init__(url, _KEPT_S if serves_people else 8)
+        self.lookups = _Pool(url, _KEPT_S, "force_generic_plan")
+
+    async def open(self) -> None:
+        await super().open()
+        await self.lookups.open()
+
+    async def close(self) -> None:
+        await self.lookups.close()
+        await super().close()
+
+
+async def _configure(
+    connection: Connection, schema: str = LIVE_SCHEMA, plans: str = "auto"
+) -> None:
     wire.register(connection.adapters)
     await connection.execute(
         f"SET search_path = {schema}, public; SET TIME ZONE 'UTC'; SET jit = off;"
-        " SET client_encoding = 'UTF8'".encode()
+        f" SET client_encoding = 'UTF8'; SET plan_cache_mode = {plans}".encode(),
+        prepare=False,
     )
 
 

@@ -51,21 +51,24 @@ _INDEXED: Mapping[Sort, Set[ItemType]] = {
 _FOUND_WHOLE = ("waiting", "failed")  # These cost as much to test on one item as to find in all.
 
 
-def walk(listing: Listing, window: Window) -> str | None:
+def walk(listing: Listing, window: Window, steps_per_match: int) -> str | None:
     """None if the list is better gathered.
 
-    Where items have to be read to be tested, it gives up after `steps` of them, with null.
+    Where items have to be read to be tested, it gives up with null if the matches are too rare.
+    Limits are spelled out, or a plan made for any values would expect to read much of the list.
     """
     if not set(listing.types) <= _INDEXED[window.sort] or listing.state in _FOUND_WHOLE:
         return None
     visible = IN_SIGHT if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
+    limit = window.first + 1
     if not _filters(listing) and not _rests_on_credits(listing):
-        rows = _merged(listing, window, visible, "true", "%(limit)s")
+        rows = _merged(listing, window, visible, "true", limit)
         return SQL["walk"].format(keys=_keys(window, rows))
-    rows = _merged(
-        listing, window, "live", " AND ".join([visible, *_filters(listing)]), "%(steps)s"
+    steps = limit * steps_per_match
+    rows = _merged(listing, window, "live", " AND ".join([visible, *_filters(listing)]), steps)
+    return SQL["sift"].format(
+        rows=rows, names=_names(window), order=_order(window), limit=limit, steps=steps
     )
-    return SQL["sift"].format(rows=rows, names=_names(window), order=_order(window))
 
 
 def gather(listing: Listing, window: Window) -> str:
@@ -128,7 +131,7 @@ def _of_types(*types: ItemType) -> str:
     return f"type IN ({names})"
 
 
-def _merged(listing: Listing, window: Window, where: str, matches: str, limit: str) -> str:
+def _merged(listing: Listing, window: Window, where: str, matches: str, limit: int) -> str:
     """Each type has its own stretch of the index."""
     columns = f"{_columns(window)}, {matches} AS matches"
     branches = [
@@ -144,7 +147,7 @@ def _gathered(condition: str, window: Window) -> str:
     return SQL["gather"].format(columns=_columns(window), where=condition, keys=keys)
 
 
-def _sorted(window: Window, rows: str, limit: str) -> str:
+def _sorted(window: Window, rows: str, limit: int | str) -> str:
     marks = ", ".join(f"%(key{n})s::{key.sql_type}" for n, key in enumerate(_KEYS[window.sort]))
     past = f"({_names(window)}) {'<' if window.descending else '>'} ({marks})"
     return SQL["sorted"].format(

@@ -12,14 +12,14 @@ SELECT to_json({keys});
 
 -- name: sift
 -- The last step is kept whether it matches or not, to tell giving up from the end of the list.
-SELECT CASE WHEN count(*) FILTER (WHERE matches) = %(limit)s OR coalesce(max(step), 0) < %(steps)s
+SELECT CASE WHEN count(*) FILTER (WHERE matches) = {limit} OR coalesce(max(step), 0) < {steps}
             THEN coalesce(json_agg(json_build_array({names}) ORDER BY step), '[]') END
 FROM (
     SELECT * FROM (
         SELECT *, row_number() OVER (ORDER BY {order} ROWS CURRENT ROW) AS step FROM ({rows}) listed
     ) walked
-    WHERE matches OR step = %(steps)s
-    ORDER BY {order} LIMIT %(limit)s
+    WHERE matches OR step = {steps}
+    ORDER BY {order} LIMIT {limit}
 ) kept;
 
 -- name: gather

@@ -93,9 +93,7 @@ def related_list(
 async def browse(reader: Reader, listing: Listing, window: Window) -> Connection[Item]:
     browser = reader.caller.browser
     page = await browser.page(listing, window)
-    return Connection(
-        reader=reader, page=page, total=partial(browser.total, listing, of_a_fresh_page=True)
-    )
+    return Connection(reader=reader, page=page, total=partial(browser.total, listing))
 
 
 def window_of(first: int, after: str | None, sort: Sort, descending: bool) -> Window:
