@@ -1,11 +1,11 @@
 """Finding items by their titles, whatever the case, accents, spacing and slips of the finger."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from difflib import get_close_matches
 from typing import get_args
 from uuid import UUID
 
-from shelflist_catalog.database import Queries
+from shelflist_catalog.database import Catalog, Queries
 from shelflist_catalog.sight import VISIBLE, Sight
 from shelflist_catalog.sql import load_sql
 from shelflist_catalog.words import cuts, one_slip_from, words_of
@@ -28,7 +28,7 @@ _TWO_SLIPS_CHARS = 7
 
 
 async def search(
-    catalog: Queries, sight: Sight, text: str, limit: int, types: Collection[ItemType] = ()
+    catalog: Catalog, sight: Sight, text: str, limit: int, types: Collection[ItemType] = ()
 ) -> list[UUID]:
     """Return the best first: whole titles, their beginnings, their words, then corrections."""
     text = clean_name(text)
@@ -42,20 +42,32 @@ async def search(
         "limit": limit,
         "weighed": max(limit, _WEIGHED),
     }
-    found = await catalog.value(
-        list[UUID], _MATCHES, whole=" & ".join(words), query=_typed(words), **terms
+    lookups = catalog.lookups
+    typed = [*words[:-1], await _completed(lookups, words[-1])] if words else []
+    found = await lookups.value(
+        list[UUID], _MATCHES, whole=" & ".join(words), query=" & ".join(typed), **terms
     )
-    if len(found) < limit and (query := await _corrected(catalog, words)):
-        found += await catalog.value(list[UUID], _CORRECTIONS, query=query, **terms)
+    if len(found) < limit and (query := await _corrected(lookups, words, typed)):
+        found += await lookups.value(list[UUID], _CORRECTIONS, query=query, **terms)
     return list(dict.fromkeys(found))[:limit]
 
 
-def _typed(words: Sequence[str]) -> str:
-    """The last word may be unfinished."""
-    return " & ".join(words) + (":*" if words and len(words[-1]) >= _STEM_CHARS else "")
+async def _completed(catalog: Queries, word: str) -> str:
+    """Return a query for a word that may be unfinished.
+
+    The index can skip along a whole word's items, but reads all of a prefix's: so not `the:*`.
+    """
+    if len(word) < _STEM_CHARS:
+        return word
+    longer = await catalog.value(list[str], SQL["longer"], stem=word)
+    return _any_of([word, *(f"{it}:*" for it in longer)])
 
 
-async def _corrected(catalog: Queries, words: Sequence[str]) -> str | None:
+def _any_of(queries: Iterable[str]) -> str:
+    return f"({' | '.join(queries)})"
+
+
+async def _corrected(catalog: Queries, words: Sequence[str], typed: Sequence[str]) -> str | None:
     """Return a query for what the words may have meant, if they may have meant anything else."""
     doubted = {word for word in words if len(word) >= _STEM_CHARS and not word.isdigit()}
     joined = "".join(words)
@@ -66,10 +78,8 @@ async def _corrected(catalog: Queries, words: Sequence[str]) -> str | None:
     for word in doubted - known:
         if len(word) >= _TWO_SLIPS_CHARS:
             others[word] += await _resembling(catalog, word)
-    choices = [[word, *others.get(word, ())] for word in words]
-    for last in choices[-1:]:
-        last[0] = _typed(last[:1])
-    readings = [" & ".join(f"({' | '.join(it)})" for it in choices)] if any(others.values()) else []
+    choices = [[it, *others.get(word, ())] for word, it in zip(words, typed, strict=True)]
+    readings = [" & ".join(map(_any_of, choices))] if any(others.values()) else []
     readings += [joined] if len(words) > 1 and joined in known else []
     return " | ".join(readings) or None
 

@@ -1,7 +1,9 @@
 -- name: matches
 {found}, begun AS (
-    SELECT item.* FROM unnest(%(types)s::text[]) AS wanted (kind), LATERAL (
-        SELECT id, type, sort_key, words FROM items
+    -- The words are read last, so that the index alone passes over other libraries.
+    SELECT item.*, (SELECT words FROM items WHERE id = item.id)
+    FROM unnest(%(types)s::text[]) AS wanted (kind), LATERAL (
+        SELECT id, type, sort_key FROM items
         WHERE type = kind AND {visible}
           AND sort_key >= %(key)s::text AND sort_key < %(key)s::text || chr(1114111)
         ORDER BY sort_key LIMIT %(limit)s
@@ -45,6 +47,13 @@ WITH titles AS MATERIALIZED (
 SELECT to_json(ARRAY(
     SELECT word FROM vocabulary
     WHERE word = ANY(ARRAY(SELECT json_array_elements_text(%(words)s::json)))
+));
+
+-- name: longer
+-- The ways in which a word goes on, by one letter.
+SELECT to_json(ARRAY(
+    SELECT DISTINCT left(word, length(%(stem)s::text) + 1) FROM vocabulary
+    WHERE word > %(stem)s::text AND word < %(stem)s::text || chr(1114111)
 ));
 
 -- name: alike

@@ -23,6 +23,8 @@ BEST = {
     "matirx": "The Matrix",
     "teh natrix": "The Matrix",
     "redemption shawshank": "The Shawshank Redemption",
+    "redemption shaw": "The Shawshank Redemption",
+    "redemptio": "The Shawshank Redemption",
     "shawshenk redemtion": "The Shawshank Redemption",
     "shawshink redem": "The Shawshank Redemption",
     "redamptoin": "The Shawshank Redemption",
