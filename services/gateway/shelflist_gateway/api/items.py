@@ -70,8 +70,9 @@ class Item(Wrapper[items.Item]):
     def __init_subclass__(cls, types: Iterable[str]) -> None:
         Item.classes |= dict.fromkeys(types, cls)
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.record if hasattr(self.record, name) else self.record.description, name)
+    @classmethod
+    def path_to(cls, name: str) -> str:
+        return f"record.{name}" if hasattr(items.Item, name) else f"record.description.{name}"
 
     @staticmethod
     async def load(reader: Reader, info: Info, ids: Sequence[UUID]) -> list[Any]:

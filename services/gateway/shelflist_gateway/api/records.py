@@ -1,6 +1,6 @@
 """Showing a catalog's record as a GraphQL type, without copying it."""
 
-from typing import Any, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from shelflist_gateway.api.reader import Reader
 
@@ -19,5 +19,6 @@ class Wrapper(Generic[Record]):
         wrapper.record, wrapper.reader = record, reader
         return wrapper
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.record, name)
+    @classmethod
+    def path_to(cls, name: str) -> str:
+        return f"record.{name}"

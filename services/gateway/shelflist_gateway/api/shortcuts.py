@@ -3,8 +3,9 @@ one takes several times as long as the resolver does.
 """
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any, NoReturn
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import Any, NoReturn, cast
 
 from graphql import (
     GraphQLField,
@@ -21,7 +22,9 @@ from graphql import (
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.types.field import StrawberryField
 
-_IS_PLAIN = "is-plain"  # Its resolver neither waits nor writes.
+from shelflist_gateway.api.records import Wrapper
+
+_GETTER = "getter"  # Of a plain field, whose resolver neither waits nor writes.
 
 _Read = Callable[[Any], object]
 
@@ -50,26 +53,25 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         """Return None unless the field, and all that is selected beneath it, is plain."""
         node = selections[0].node
         field = parent_type.fields.get(node.name.value)
-        if not (field and field.extensions.get(_IS_PLAIN)):
+        if not (field and (get := field.extensions.get(_GETTER))):
             return None
-        if not (complete := self._completion(field.type, selections)):
-            return None
-        arguments, resolve = get_argument_values(field, node, self.variable_values), field.resolve
-        return lambda source: complete(resolve(source, None, **arguments))
+        if arguments := get_argument_values(field, node, self.variable_values):
+            get = partial(get, **arguments)
+        return self._completion(field.type, selections, get)
 
-    def _completion(self, kind: Any, selections: Any) -> _Read | None:
+    def _completion(self, kind: Any, selections: Any, get: _Read) -> _Read | None:
         if not (complete := self._of_a_value(get_nullable_type(kind), selections)):
             return None
         if is_non_null_type(kind):
-            return lambda value: _refuse_null() if value is None else complete(value)
-        return lambda value: None if value is None else complete(value)
+            return lambda source: _refuse_null() if (it := get(source)) is None else complete(it)
+        return lambda source: None if (it := get(source)) is None else complete(it)
 
     def _of_a_value(self, kind: Any, selections: Any) -> _Read | None:
         if is_leaf_type(kind):
             coerce: _Read = kind.coerce_output_value
             return coerce
         if is_list_type(kind):
-            each = self._completion(kind.of_type, selections)
+            each = self._completion(kind.of_type, selections, lambda value: value)
             return each and (lambda values: list(map(each, values)))
         if not is_object_type(kind):
             return None
@@ -92,19 +94,24 @@ def add_shortcuts(schema: GraphQLSchema) -> None:
         if isinstance(kind, GraphQLObjectType) and kind not in roots:
             for field in kind.fields.values():
                 declared = field.extensions.get("strawberry-definition")
-                if declared and (shortcut := _shortcut(field, declared)):
-                    field.resolve = shortcut
-                    field.extensions[_IS_PLAIN] = not declared.is_async
+                if declared and (get := _getter(field, declared)):
+                    field.resolve = partial(_resolve, get)
+                    field.extensions[_GETTER] = None if declared.is_async else get
 
 
-def _shortcut(field: GraphQLField, declared: StrawberryField) -> Callable[..., Any] | None:
-    name, resolver = declared.python_name, declared.base_resolver
+def _resolve(get: Callable[..., Any], source: object, _info: object, /, **arguments: Any) -> Any:
+    return get(source, **arguments)
+
+
+def _getter(field: GraphQLField, declared: StrawberryField) -> Callable[..., Any] | None:
+    name, resolver, owner = declared.python_name, declared.base_resolver, declared.origin
     if resolver is None:
-        return lambda source, _info: getattr(source, name)
+        if isinstance(owner, type) and issubclass(owner, Wrapper):
+            name = owner.path_to(name)
+        return attrgetter(name)
     needs_conversion = not all(is_leaf_type(get_named_type(it.type)) for it in field.args.values())
     if needs_conversion or resolver.info_parameter or declared.extensions:
         return None
     for argument, parameter in zip(field.args.values(), declared.arguments, strict=True):
         argument.out_name = parameter.python_name
-    function: Any = resolver.wrapped_func
-    return lambda source, _info, **arguments: function(source, **arguments)
+    return cast(Callable[..., Any], resolver.wrapped_func)

@@ -5,6 +5,7 @@ that file, and the relative links inside an EPUB work.
 """
 
 import hmac
+from bisect import bisect_left
 from hashlib import blake2b
 from typing import Literal, NamedTuple, get_args
 from urllib.parse import quote
@@ -72,7 +73,9 @@ def read_grant(signer: Signer, signed: str, subject_id: UUID) -> Grant | None:
 
 
 def cached_width(wanted: int | None) -> ImageWidth:
-    return next((it for it in IMAGE_WIDTHS if wanted and wanted <= it), IMAGE_WIDTHS[-1])
+    return IMAGE_WIDTHS[
+        bisect_left(IMAGE_WIDTHS, wanted, hi=len(IMAGE_WIDTHS) - 1) if wanted else -1
+    ]
 
 
 def _keyed_hash(signer: Signer, terms: str) -> blake2b:
