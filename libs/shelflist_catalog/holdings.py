@@ -42,11 +42,11 @@ class HeldFile(Record, frozen=True):
     forced: bool
     hearing_impaired: bool
     accompanies: str | None
-    error: str | None
     results: FileResults
     episodes: int  # How many the file holds.
     ordinal: int  # Which of those the item is, from 0.
-    segments: Sequence[Segment]  # The item's.
+    segments: Sequence[Segment] = ()  # The item's.
+    error: str | None = None
 
     @property
     def name(self) -> str:

@@ -1,12 +1,15 @@
-"""Items as players see them, with whatever details they ask for, in one statement."""
+"""Items as players see them, with whatever details they ask for."""
 
-from collections.abc import Collection, Sequence
+import asyncio
+from collections.abc import Collection, Iterable, Sequence, Set
 from datetime import datetime
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from uuid import UUID
 
-from shelflist_catalog.database import Queries
+from msgspec.structs import replace
+
+from shelflist_catalog.database import Catalog
 from shelflist_catalog.holdings import HeldFile
 from shelflist_catalog.sight import VISIBLE, Sight
 from shelflist_catalog.sql import load_sql
@@ -16,8 +19,13 @@ from shelflist_events.ledgers import Candidate
 
 SQL = load_sql(__file__)
 
-Detail = Literal["images", "files", "credits", "candidates"]
+# What takes time to read is left out unless it is asked for. A `FileDetail` needs "files" too.
+FileDetail = Literal["streams", "chapters", "crop", "subtitles", "segments", "error"]
+Detail = Literal["images", "files", "credits", "candidates", FileDetail]
 TextField = Literal["title", "tagline", "plot", "genres"]
+_Files = dict[UUID, list[HeldFile]]
+
+FILE_DETAILS: tuple[FileDetail, ...] = get_args(FileDetail)
 
 
 class Picture(Record, frozen=True):
@@ -77,21 +85,49 @@ class Item(Record, frozen=True):
 
 
 async def read_items(
-    catalog: Queries, sight: Sight, ids: Collection[UUID], details: Collection[Detail] = ()
+    catalog: Catalog, sight: Sight, ids: Collection[UUID], details: Collection[Detail] = ()
 ) -> list[Item]:
-    """Return those of the items that the reader sees, in the order given."""
+    """Return those of the items that the reader sees, in the order given.
+
+    Files take as long to read as all the rest, so another connection reads them meanwhile.
+    """
     if not ids:
         return []
-    rows = await catalog.rows(Item, _statement(frozenset(details)), ids=set(ids), sight=sight)
-    found = {item.id: item for item in rows}
+    asked, wanted = frozenset(details), set(ids)
+    rows, files = await asyncio.gather(
+        catalog.lookups.rows(Item, _items_statement(asked), ids=wanted, sight=sight),
+        _read_files(catalog, wanted, asked),
+    )
+    found = {it.id: replace(it, files=files[it.id]) if it.id in files else it for it in rows}
     return [found[item_id] for item_id in ids if item_id in found]
 
 
+async def _read_files(catalog: Catalog, ids: Set[UUID], details: frozenset[Detail]) -> _Files:
+    if "files" not in details:
+        return {}
+    return await catalog.lookups.value(_Files, _files_statement(details), ids=ids)
+
+
 @cache
-def _statement(details: frozenset[Detail]) -> str:
-    columns = [SQL[name] for name in sorted(details)]
-    columns += [] if "credits" in details else [SQL["no_credits"]]
+def _items_statement(details: frozenset[Detail]) -> str:
+    columns = [SQL["credits" if "credits" in details else "no_credits"]]
+    columns += [SQL[name] for name in ("images", "candidates") if name in details]
     return SQL["items"].format(details=",\n".join(columns), visible=VISIBLE)
+
+
+@cache
+def _files_statement(details: frozenset[Detail]) -> str:
+    results = SQL["results"].format(
+        video_jobs=_array({"probe"} | {"crop", "subtitles"} & details),
+        omitted=_array({"streams", "chapters"} - details),
+    )
+    columns = [results, *(SQL[name] for name in ("segments", "error") if name in details)]
+    kinds = ["video", "audio", "document", *(["subtitle"] if "subtitles" in details else [])]
+    return SQL["files"].format(details=",\n".join(columns), kinds=_array(kinds))
+
+
+def _array(words: Iterable[str]) -> str:
+    return f"{{{','.join(sorted(words))}}}"
 
 
 def _primary(language: str) -> str:

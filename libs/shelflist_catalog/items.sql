@@ -38,45 +38,56 @@ ARRAY(
     ) shown
     LEFT JOIN LATERAL (
         SELECT value, error FROM results
-        WHERE subject_id = image.image_id AND job IN ('blurhash', 'cache_blurhash') LIMIT 1
+        WHERE subject_id = image.image_id
+          AND job = CASE source WHEN 'local' THEN 'blurhash' ELSE 'cache_blurhash' END
+        OFFSET 0
     ) hashed ON true
     WHERE hashed.error IS NULL
     ORDER BY shown.role <> 'poster', shown.role, shown.rank, image_id
 ) AS pictures;
 
 -- name: files
-ARRAY(
-    SELECT row_to_json(held) FROM (
+SELECT coalesce(json_object_agg(holder, ARRAY(
+    SELECT held FROM (
         SELECT file.id, path, kind, role, size, part, edition, disc, track, language, forced,
                hearing_impaired, accompanies, ordinal,
-               coalesce(file.error, (
-                   SELECT min(error) FROM file_errors WHERE file_id = file.id AND kind <> 'subtitle'
-               )) AS error,
-               coalesce(outcomes.by_job, '{}') AS results,
                CASE role WHEN 'episode' THEN
                    (SELECT count(*) + 1 FROM further_episodes WHERE file_id = file.id)
                ELSE 1 END AS episodes,
-               CASE role WHEN 'episode' THEN ARRAY(
-                   SELECT row_to_json(segments) FROM segments
-                   WHERE (file_id, episode_id) = (file.id, items.id) ORDER BY start_ms
-               ) ELSE '{}' END AS segments
+               {details}
         FROM (
-            SELECT *, 0 AS ordinal FROM files WHERE item_id = items.id
+            SELECT *, 0 AS ordinal FROM files WHERE item_id = holder
             UNION ALL
             -- A file's later episodes share it, and its subtitles, with the first.
             SELECT shared.*, further.ordinal
             FROM further_episodes further,
                  LATERAL (SELECT item_id, id, path FROM files WHERE id = file_id OFFSET 0) video,
                  LATERAL (SELECT * FROM files WHERE item_id = video.item_id OFFSET 0) shared
-            WHERE items.type = 'episode' AND further.item_id = items.id
+            WHERE further.item_id = holder
               AND (shared.id = video.id OR shared.accompanies = video.path)
         ) file
-        CROSS JOIN LATERAL (
-            SELECT json_object_agg(job, value) AS by_job
-            FROM results
-            WHERE subject_id = file.id AND kind <> 'subtitle'
-              AND job IN ('probe', 'tags', 'document', 'crop', 'subtitles')
-        ) outcomes
-        WHERE missing_since IS NULL AND kind IN ('video', 'audio', 'document', 'subtitle')
+        WHERE missing_since IS NULL AND kind = ANY('{kinds}')
     ) held
-) AS files;
+)), '{{}}')
+FROM unnest(%(ids)s::uuid[]) AS holder;
+
+-- name: results
+(
+    SELECT coalesce(json_object_agg(job, value - '{omitted}'::text[]), '{{}}') FROM results
+    WHERE subject_id = file.id AND job = ANY(CASE kind
+        WHEN 'video' THEN '{video_jobs}'::text[]
+        WHEN 'audio' THEN '{{tags}}'
+        WHEN 'document' THEN '{{document}}'
+    END)
+) AS results;
+
+-- name: error
+coalesce(file.error, (
+    SELECT min(error) FROM file_errors WHERE file_id = file.id AND kind <> 'subtitle'
+)) AS error;
+
+-- name: segments
+CASE role WHEN 'episode' THEN ARRAY(
+    SELECT row_to_json(segments) FROM segments
+    WHERE (file_id, episode_id) = (file.id, holder) ORDER BY start_ms
+) ELSE '{}' END AS segments;

@@ -4,6 +4,9 @@ import json
 import re
 from pathlib import Path
 
+from graphql import get_named_type, is_leaf_type
+
+from shelflist_gateway.api.schema import schema
 from shelflist_gateway.api.shortcuts import Executor
 from tests.gateway.sample import find, make_collection, open_socket, titles
 
@@ -16,7 +19,34 @@ async def test_a_collection_of_every_type(gateway, shelflist, tmp_path, monkeypa
     await shelflist.scan("analyzed", **make_collection(tmp_path))
     for check in (movies, pictures, states, episodes, music, books, comics, segment_edits, manual):
         await check(gateway)
+    await each_field_brings_what_it_needs(gateway)
     await shortcuts_change_no_answer(gateway, monkeypatch)
+
+
+def selections(kind):
+    """Each of a type's fields, with the plain values beneath it, but no expiring address."""
+    for name, field in kind.fields.items():
+        inner = getattr(get_named_type(field.type), "fields", {})
+        leaves = [
+            it for it in inner if is_leaf_type(get_named_type(inner[it].type)) and it != "url"
+        ]
+        if "url" not in name.lower():
+            yield f"{name} {{ {' '.join(leaves)} }}" if inner else name
+
+
+async def each_field_brings_what_it_needs(gateway):
+    """Details are read only if the query seems to need them."""
+
+    async def files(selection):
+        held = f"{{ nodes {{ files {{ {selection} }} }} }}"
+        data = await gateway.admin.query(f"{{ movies {held} episodes {held} books {held} }}")
+        return [file for found in data.values() for it in found["nodes"] for file in it["files"]]
+
+    fields = list(selections(schema._schema.type_map["File"]))
+    together = await files(" ".join(fields))
+    for field in fields:
+        name = field.split()[0]
+        assert await files(field) == [{name: it[name]} for it in together]
 
 
 async def shortcuts_change_no_answer(gateway, monkeypatch):

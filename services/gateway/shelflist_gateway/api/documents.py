@@ -26,14 +26,20 @@ MAX_TOKENS = 10_000
 MAX_DEPTH = 20
 MAX_FIELDS = 1_000
 
-_DETAIL_BEHIND: dict[str, Detail] = {
-    "images": "images",
-    "files": "files",
-    "extras": "files",
-    "chapters": "files",
-    "credits": "credits",
-    "sources": "credits",
-    "candidates": "candidates",
+_DETAILS_BEHIND: dict[str, set[Detail]] = {
+    "images": {"images"},
+    "credits": {"credits"},
+    "sources": {"credits"},
+    "candidates": {"candidates"},
+    "files": {"files"},
+    "extras": {"files"},
+    "chapters": {"files", "chapters"},
+    "slice": {"chapters"},
+    "streams": {"streams"},
+    "subtitles": {"subtitles", "streams"},
+    "crop": {"crop"},
+    "segments": {"segments"},
+    "error": {"error"},
 }
 
 
@@ -78,8 +84,7 @@ class Document:
     def _measure_one(self, node: object) -> _Size:
         match node:
             case FieldNode():
-                if detail := _DETAIL_BEHIND.get(node.name.value):
-                    self.details.add(detail)
+                self.details.update(_DETAILS_BEHIND.get(node.name.value, ()))
                 inner = self._measure(node.selection_set)
                 return _Size(inner.depth + 1, inner.fields + 1)
             case InlineFragmentNode():

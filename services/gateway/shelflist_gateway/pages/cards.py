@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from shelflist_catalog.holdings import HeldFile, main_files
-from shelflist_catalog.items import Detail, Item, Picture
+from shelflist_catalog.items import FILE_DETAILS, Detail, Item, Picture
 from shelflist_catalog.listings import Listing, Window
 from shelflist_events.items import PERSON_TYPES, Credit, Part, Role
 from shelflist_gateway.pages.visits import Visit
@@ -86,7 +86,7 @@ async def read_cards(visit: Visit, ids: Collection[UUID], *details: Detail) -> l
 
 
 async def read_card(visit: Visit, item_id: UUID, *details: Detail) -> Card:
-    item = await visit.item(item_id, "images", "credits", "files", *details)
+    item = await visit.item(item_id, "images", "credits", "files", *FILE_DETAILS, *details)
     return (await with_ancestors(visit, [item]))[0]
 
 

@@ -68,6 +68,8 @@ async def _list(
     page, _total = (await visit.browser.related(relation, [owner.id], listing, window))[owner.id]
     has_rows = relation == "grandchildren" or owner.type in ("season", "album")
     cards = await (
-        read_cards(visit, page.ids, "files") if has_rows else read_cards(visit, page.ids)
+        read_cards(visit, page.ids, "files", "chapters")
+        if has_rows
+        else read_cards(visit, page.ids)
     )
     return Related(relation, cards, page)
