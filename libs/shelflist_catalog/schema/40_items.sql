@@ -1,16 +1,23 @@
 -- Items as facts name them, which is also their lowest layer.
 CREATE TABLE named_items (
     id uuid PRIMARY KEY,
-    key_id uuid NOT NULL UNIQUE,     -- Derived from library and natural key; a rename changes it.
+    key_id uuid NOT NULL,            -- Derived from library and natural key; a rename changes it.
     library_id uuid,                 -- Null for a person whom only a provider knows.
     parent_id uuid,
     regrouped_parent_id uuid,        -- Set where tags overrule the path.
     force integer NOT NULL DEFAULT 0,
     type text NOT NULL,
-    description jsonb NOT NULL,      -- A Description, here and below.
-    people uuid[] NOT NULL           -- One for each of its credits, here and below.
+    description json NOT NULL,       -- A Description, here and below. Mostly read whole.
+    people json NOT NULL             -- An id for each of its credits, here and below.
 );
 CREATE INDEX ON named_items (parent_id) WHERE parent_id IS NOT NULL;
+CREATE UNIQUE INDEX ON named_items (key_id) WHERE key_id <> id;
+
+-- For lookups by key. Few items were ever renamed, so the primary key serves for the rest.
+CREATE VIEW keyed_items AS
+SELECT id AS key_id, id, library_id, type, description FROM named_items WHERE key_id = id
+UNION ALL
+SELECT key_id, id, library_id, type, description FROM named_items WHERE key_id <> id;
 
 -- The person who has a provider's id in a library.
 CREATE TABLE person_aliases (
@@ -23,12 +30,13 @@ CREATE TABLE layers (
     origin_id uuid NOT NULL,         -- A file, which must be there for it to count, or the item.
     source text NOT NULL,            -- edit, nfo, liken, tags, or a provider's name.
     language text NOT NULL,          -- Empty, except for a provider's translation.
-    description jsonb NOT NULL,
-    people uuid[] NOT NULL,
-    cleared text[] NOT NULL,         -- Fields that lower layers may not fill.
+    description json NOT NULL,
+    people json NOT NULL,
+    cleared json NOT NULL,           -- Fields that lower layers may not fill.
     PRIMARY KEY (origin_id, item_id, source, language)
 );
 CREATE INDEX ON layers (item_id);
+CREATE INDEX edits ON layers (item_id) WHERE source = 'edit';
 
 -- What a `.liken` folder says of a title's identification.
 CREATE TABLE ledger_notes (

@@ -10,7 +10,7 @@ LANGUAGE sql STABLE AS $$
     SELECT row_number() OVER (
                ORDER BY array_position('{edit,nfo,name,liken,tags}', source),
                         path ~* '(^|/)movie\.nfo$', path
-           ), source, description
+           ), source, description::jsonb
     FROM (
         SELECT source, description, path
         FROM layers LEFT JOIN files ON files.id = layers.origin_id

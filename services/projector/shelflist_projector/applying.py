@@ -77,11 +77,7 @@ async def _admit(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
     """Leave out repeated facts, and keep a copy of those that came from people."""
     facts = [entry.message for entry in entries if isinstance(entry.message, Fact)]
     batch.closed_orders.update(filter(None, (fact.closes for fact in facts)))
-    new = (
-        await batch.db.value(set[UUID], SQL["admit"], ids={it.id for it in facts})
-        if facts
-        else set()
-    )
+    new = await _unseen(batch, {fact.id for fact in facts}) if facts else set()
     fresh = []
     for entry in entries:
         if isinstance(fact := entry.message, Fact):
@@ -93,6 +89,13 @@ async def _admit(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
                 await batch.db.execute(SQL["keep"], id=fact.id, body=entry.stored.body)
         fresh.append(entry)
     return fresh
+
+
+async def _unseen(batch: Batch, fact_ids: set[UUID]) -> set[UUID]:
+    if not batch.is_replay:
+        return await batch.db.value(set[UUID], SQL["admit"], ids=fact_ids)
+    await batch.db.execute(SQL["admit"], ids=fact_ids)  # Its reply would wait for all before it.
+    return fact_ids.difference(batch.positions)
 
 
 async def _attempt(batch: Batch, messages: Sequence[Fact | Answer]) -> str | None:

@@ -3,7 +3,6 @@
 from typing import Self
 from uuid import UUID
 
-import msgspec
 from msgspec.structs import replace
 
 from shelflist_bus.connection import Bus
@@ -80,5 +79,5 @@ class LiveCatalog:
                 self.replica.progress = replace(self.replica.progress, planned_by=planned_by)
             if batch.libraries_changed:
                 await self._bus.notify(LIBRARIES_CHANGED)
-            await self._bus.notify(COMMITTED, msgspec.json.encode(self.replica.progress.revision))
+            await self._bus.notify(COMMITTED)
             await self._planner.outbox.publish(self._bus)

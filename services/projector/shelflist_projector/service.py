@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from shelflist_bus.connection import Notices
 from shelflist_catalog.database import Database
-from shelflist_events.subjects import APPENDED, rebuild_subject
+from shelflist_events.subjects import APPENDED, COMMITTED, rebuild_subject
 from shelflist_projector.live import LiveCatalog
 from shelflist_projector.rebuilding import drop_retired, replayed, swap_in
 from shelflist_projector.recovery import ensure_catalog, lead, record_halt, refuse_half_a_log
@@ -72,3 +72,4 @@ async def _rebuild_on_request(context: Context, live: LiveCatalog, turn: asyncio
     async with replayed(context) as replica:
         await turn.acquire()  # For good: the old catalog takes no further commit.
         await swap_in(replica, live.replica.db)
+        await context.bus.notify(COMMITTED)

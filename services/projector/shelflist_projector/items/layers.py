@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from uuid import UUID
 
+from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Record
 from shelflist_events.items import Description, Role
@@ -11,7 +12,7 @@ from shelflist_projector.batch import Batch
 SQL = load_sql(__file__)
 
 
-class LayerRow(Record, frozen=True, omit_defaults=False):
+class LayerRow(Record, frozen=True):
     item_id: UUID
     origin_id: UUID
     source: str
@@ -40,7 +41,7 @@ async def replace_layers(
         )
     if layers:
         batch.redescribed.update([layer.item_id for layer in layers])
-        await batch.db.execute(SQL["add_layers"], layers=list(layers))
+        await batch.db.insert(SQL["add_layers"], table_of(layers))
 
 
 async def replace_artwork(

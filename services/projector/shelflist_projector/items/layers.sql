@@ -7,7 +7,9 @@ WITH dropped AS (
 SELECT coalesce(json_agg(item_id), '[]') FROM dropped;
 
 -- name: add_layers
-INSERT INTO layers SELECT * FROM jsonb_populate_recordset(NULL::layers, %(layers)s)
+INSERT INTO layers
+SELECT item_id, origin_id, source, language, description::json, people::json, cleared::json
+FROM {rows} layer
 ON CONFLICT DO NOTHING;
 
 -- name: drop_artwork

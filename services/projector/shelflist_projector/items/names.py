@@ -5,6 +5,7 @@ from uuid import UUID, uuid5
 
 import msgspec
 
+from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Record
 from shelflist_events.items import PERSON_TYPES, Description, ItemType, item_key_id
@@ -41,13 +42,18 @@ class Names:
         self._key_ids = {(library, it.key): item_key_id(library, it.key) for library, it in items}
         self._known: dict[UUID, UUID] = {}
         self._taken: set[UUID] = set()
-        self._rows: dict[UUID, _Row] = {}
+        self._edited: set[UUID] = set()
+        self._new: dict[UUID, _Row] = {}  # By key, as are the others.
+        self._others: dict[UUID, _Row] = {}
 
     async def load(self) -> None:
         await self._people.load()
         keys = set(self._key_ids.values())
         self._known = await self._batch.db.value(dict[UUID, UUID], SQL["known"], keys=keys)
         self._taken = set(self._known.values())
+        # An edit outlives the listing that a power cut took from the log.
+        keys |= self._people.keys
+        self._edited = await self._batch.db.value(set[UUID], SQL["edited"], ids=keys)
 
     def resolve(self, fact: FilesListed) -> dict[str, UUID]:
         """Return the id of each item that the fact names."""
@@ -71,7 +77,7 @@ class Names:
                 rows.setdefault((file.path, layer.item, layer.source), row)
         return list(rows.values())
 
-    async def newcomers(self) -> list[Draft]:
+    def newcomers(self) -> list[Draft]:
         """Return the new items that cannot have children, as yet without files and layers."""
         types = _UNTAGGED if self._batch.is_replay else LEAVES
         drafts = self._people.newcomers() + [
@@ -83,27 +89,28 @@ class Names:
                 people=row.people,
                 parent_id=row.parent_id,
             )
-            for row in self._rows.values()
-            if row.type in types and row.id == row.key_id and row.id not in self._taken
+            for row in self._new.values()
+            if row.type in types
         ]
-        # An edit outlives the listing that a power cut took from the log.
-        ids = {draft.id for draft in drafts}
-        layered = await self._batch.db.value(set[UUID], SQL["layered"], ids=ids) if ids else ()
-        return [draft for draft in drafts if draft.id not in layered] if layered else drafts
+        return [it for it in drafts if it.id not in self._edited] if self._edited else drafts
 
     async def save(self) -> None:
         await self._people.save()
-        if self._rows:
-            await self._batch.db.execute(SQL["upsert"], items=list(self._rows.values()))
+        for rows, on_conflict in ((self._new, ""), (self._others, SQL["redescribe"])):
+            if rows:
+                table = table_of(list(rows.values()))
+                await self._batch.db.insert(SQL["insert"], table, on_conflict=on_conflict)
 
     def _name(self, fact: FilesListed, item: NamedItem, parent_id: UUID | None) -> UUID:
         key_id = self._key_ids[fact.library_id, item.key]
-        item_id = self._rows[key_id].id if key_id in self._rows else self._known.get(key_id)
-        if item_id is None:
+        rows, item_id = self._others, self._known.get(key_id)
+        if item_id is None and key_id in self._taken:
             # An item that was renamed still has the id that its first key gave it.
-            item_id = uuid5(key_id, str(fact.run_id)) if key_id in self._taken else key_id
+            item_id = self._known[key_id] = uuid5(key_id, str(fact.run_id))
+        elif item_id is None:
+            rows, item_id = self._new, key_id
         people = self._people.credited(fact.library_id, item.description)
-        self._rows[key_id] = _Row(
+        rows[key_id] = _Row(
             item_id, key_id, fact.library_id, parent_id, item.type, item.description, people
         )
         return item_id

@@ -7,6 +7,7 @@ from uuid import UUID
 import msgspec
 from msgspec.structs import replace
 
+from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.items import Description, ItemType, item_key_id, person_key
 from shelflist_projector.batch import Batch
@@ -19,6 +20,7 @@ _PERSON_TYPE: dict[str, ItemType] = {"music": "artist", "books": "author"}
 
 class _Person(msgspec.Struct, gc=False):
     id: UUID
+    key_id: UUID  # One that leads to them.
     library_id: UUID | None
     type: ItemType
     description: Description  # The first spelling seen, and every provider id seen since.
@@ -45,8 +47,8 @@ class People:
             (library_id, name): item_key_id(library_id, person_key(name))
             for library_id, name in {(library_id, name) for library_id, name, _ids in named}
         }
-        self._keys = set(self._name_keys.values())
-        self._keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
+        self.keys = set(self._name_keys.values())
+        self.keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
         self._types: dict[UUID | None, ItemType] = {}
         self._by_key: dict[UUID, _Person] = {}
         self._changed: dict[UUID, _Person] = {}
@@ -54,14 +56,12 @@ class People:
         self._new_aliases: dict[UUID, UUID] = {}
 
     async def load(self) -> Self:
-        if self._keys:
+        if self.keys:
             for library_id, library in (await self._batch.libraries()).items():
                 self._types[library_id] = _PERSON_TYPE.get(library.type, "person")
             known: dict[UUID, _Person] = {}
-            for key, person in await self._batch.db.value(
-                list[tuple[UUID, _Person]], SQL["known"], keys=self._keys
-            ):
-                self._by_key[key] = known.setdefault(person.id, person)
+            for person in await self._batch.db.rows(_Person, SQL["known"], keys=self.keys):
+                self._by_key[person.key_id] = known.setdefault(person.id, person)
         return self
 
     def credited(self, library_id: UUID | None, description: Description) -> list[UUID]:
@@ -86,7 +86,9 @@ class People:
 
     async def save(self) -> None:
         if self._changed:
-            await self._batch.db.execute(SQL["upsert"], people=list(self._changed.values()))
+            people = table_of(list(self._changed.values()), without=["key_id"])
+            on_conflict = SQL["redescribe"] if len(self._changed) > len(self._new) else ""
+            await self._batch.db.insert(SQL["insert"], people, on_conflict=on_conflict)
             self._batch.redescribed.update(self._changed)
             self._batch.introduced.update(self._changed)
         if self._new_aliases:
@@ -105,7 +107,7 @@ class People:
 
     def _add(self, key: UUID, library_id: UUID | None, name: str) -> _Person:
         kind = self._types.get(library_id, "person")
-        person = _Person(key, library_id, kind, Description(title=name))
+        person = _Person(key, key, library_id, kind, Description(title=name))
         self._by_key[key] = self._changed[key] = person
         self._new.append(person)
         return person

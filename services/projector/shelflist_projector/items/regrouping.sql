@@ -17,8 +17,8 @@ ON CONFLICT (item_id) DO UPDATE SET shelf_id = excluded.shelf_id;
 -- name: name_groups
 INSERT INTO named_items (id, key_id, library_id, type, description, people)
 SELECT id, id, library_id, type, description, people
-FROM jsonb_to_recordset(%(groups)s) AS derived (id uuid, library_id uuid, type text, name jsonb),
-     jsonb_to_record(derived.name) AS name (description jsonb, people uuid[])
+FROM json_to_recordset(%(groups)s) AS derived (id uuid, library_id uuid, type text, name json),
+     json_to_record(derived.name) AS name (description json, people json)
 ON CONFLICT (id) DO UPDATE SET description = excluded.description, people = excluded.people;
 
 -- name: set_parents

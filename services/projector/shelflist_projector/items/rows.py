@@ -13,14 +13,14 @@ from shelflist_projector.items.drafts import Draft
 from shelflist_projector.items.merging import Fields, merge
 
 
-class Row(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, kw_only=True):
+class Row(msgspec.Struct, frozen=True, gc=False, kw_only=True):
     id: UUID
-    library_id: UUID | None = None
-    parent_id: UUID | None = None
-    added_at: datetime | None = None
-    number: float | None = None
-    disc: int | None = None
-    year: int | None = None
+    library_id: UUID | None
+    parent_id: UUID | None
+    added_at: datetime | None
+    number: float | None
+    disc: int | None
+    year: int | None
     live: bool
     type: ItemType
     title: str

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import TypeVar
 from uuid import UUID
 
+from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.items import PERSON_TYPES, ItemType
 from shelflist_projector.batch import Batch
@@ -106,11 +107,16 @@ async def _regrouped(batch: Batch, drafts: Sequence[Draft]) -> list[Draft]:
 
 
 async def _write(batch: Batch, drafts: Sequence[Draft]) -> None:
+    words = set[str]()
     for chunk in _chunks(drafts, _ROWS_AT_ONCE):
         rows = list(map(row_of, chunk))
-        await batch.db.execute(SQL["upsert"], items=rows)
+        on_conflict = SQL["replace"] if any(draft.former for draft in chunk) else ""
+        await batch.db.insert(SQL["insert"], table_of(rows), on_conflict=on_conflict)
         for draft, row in zip(chunk, rows, strict=True):
             _note_change(batch, draft.former or _NEW, row)
+            words.update(row.words.split())
+    if words:
+        await batch.db.execute(SQL["add_words"], words=" ".join(words))
 
 
 def _note_change(batch: Batch, was: Standing, row: Row) -> None:

@@ -5,33 +5,31 @@ FROM (
     FROM named_items WHERE id = ANY(%(ids)s::uuid[]) GROUP BY type
 ) found;
 
--- name: upsert
-WITH written AS (
-    INSERT INTO items (
-        id, library_id, parent_id, added_at, number, disc, year, live, type, title, sort_key,
-        description, people, sources, translations, unidentified, words
-    )
-    SELECT * FROM jsonb_to_recordset(%(items)s) AS item (
-        id uuid, library_id uuid, parent_id uuid, added_at timestamptz, number double precision,
-        disc integer, year integer, live boolean, type text, title text, sort_key text,
-        description jsonb, people uuid[], sources jsonb, translations jsonb, unidentified boolean,
-        words tsvector
-    )
-    ON CONFLICT (id) DO UPDATE
-    SET (parent_id, added_at, number, disc, year, live, title, sort_key, description, people,
-         sources, translations, unidentified, words)
-      = (excluded.parent_id, excluded.added_at, excluded.number, excluded.disc, excluded.year,
-         excluded.live, excluded.title, excluded.sort_key, excluded.description, excluded.people,
-         excluded.sources, excluded.translations, excluded.unidentified, excluded.words)
-    WHERE (items.parent_id, items.added_at, items.live, items.description, items.people,
-           items.sources, items.translations)
-        IS DISTINCT FROM
-          (excluded.parent_id, excluded.added_at, excluded.live, excluded.description,
-           excluded.people, excluded.sources, excluded.translations)
-    RETURNING words
+-- name: insert
+INSERT INTO items (
+    id, library_id, parent_id, added_at, number, disc, year, live, type, title, sort_key,
+    unidentified, words, description, sources, translations, people
 )
-INSERT INTO vocabulary SELECT DISTINCT unnest(tsvector_to_array(words)) FROM written
-ON CONFLICT DO NOTHING;
+SELECT id, library_id, parent_id, added_at, number, disc, year, live, type, title, sort_key,
+       unidentified, words::tsvector, description::jsonb, sources::jsonb, translations::jsonb,
+       ('{' || btrim(people, '[]') || '}')::uuid[]
+FROM {rows} item;
+
+-- name: replace
+ON CONFLICT (id) DO UPDATE
+SET (parent_id, added_at, number, disc, year, live, title, sort_key, description, people,
+     sources, translations, unidentified, words)
+  = (excluded.parent_id, excluded.added_at, excluded.number, excluded.disc, excluded.year,
+     excluded.live, excluded.title, excluded.sort_key, excluded.description, excluded.people,
+     excluded.sources, excluded.translations, excluded.unidentified, excluded.words)
+WHERE (items.parent_id, items.added_at, items.live, items.description, items.people,
+       items.sources, items.translations)
+    IS DISTINCT FROM
+      (excluded.parent_id, excluded.added_at, excluded.live, excluded.description,
+       excluded.people, excluded.sources, excluded.translations);
+
+-- name: add_words
+INSERT INTO vocabulary SELECT string_to_table(%(words)s, ' ') ON CONFLICT DO NOTHING;
 
 -- name: not_yet_live
 SELECT to_json(ARRAY(

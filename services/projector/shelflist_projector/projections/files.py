@@ -6,6 +6,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
+from shelflist_catalog.columns import Column, Table, table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.base import Record
 from shelflist_events.items import item_key_id
@@ -53,19 +54,20 @@ async def _list(batch: Batch, facts: Sequence[FilesListed]) -> None:
     listing = await of_open_runs(batch, facts)
     await names.load()
     former = await _vacate(batch, {file.id for fact, _id in listing for file in fact.files})
+    if former:
+        await batch.db.execute(SQL["drop_further_episodes"], ids=set(former))
     resolved: list[_Resolved] = []
     layers: list[LayerRow] = []
     for fact, directory_id in listing:
         item_ids = names.resolve(fact)
         resolved.append(_Resolved(fact, directory_id, item_ids))
+        await _store_files(batch, resolved[-1], former)
         layers += names.sidecar_layers(fact, item_ids)
-    newcomers = await names.newcomers()
     await names.save()
-    await _store_files(batch, resolved, former)
     await _store_sidecars(batch, resolved, layers, former.keys())
     await _store_trees(batch, _tree_changes(resolved, former))
     files = ((file, it.item_ids) for it in resolved for file in it.fact.files)
-    await settle_newcomers(batch, complete_drafts(newcomers, files, layers, former.keys()))
+    await settle_newcomers(batch, complete_drafts(names.newcomers(), files, layers, former.keys()))
 
 
 @projects(ItemsRenamed)
@@ -118,35 +120,33 @@ async def _vacate(batch: Batch, file_ids: set[UUID]) -> dict[UUID, _Former]:
     return {file.id: file for file in former}
 
 
-async def _store_files(
-    batch: Batch, resolved: Sequence[_Resolved], former: Mapping[UUID, _Former]
-) -> None:
-    further, moves = [], []
-    for fact, directory_id, item_ids in resolved:
-        await batch.db.execute(
-            SQL["upsert_files"],
+async def _store_files(batch: Batch, resolved: _Resolved, former: Mapping[UUID, _Former]) -> None:
+    fact, directory_id, item_ids = resolved
+    if fact.files:
+        await batch.db.insert(
+            SQL["add_files"],
+            _file_table(fact.files, item_ids),
+            on_conflict=SQL["replace_files"] if former else "",
             library_id=fact.library_id,
             directory_id=directory_id,
-            files=[_with_item_id(file, item_ids) for file in fact.files],
         )
-        for file in fact.files:
-            batch.subjects[file.kind].add(file.id)
-            for ordinal, key in enumerate(file.further_items, 1):
-                further.append({"file_id": file.id, "item_id": item_ids[key], "ordinal": ordinal})
-            was = former.get(file.id) if former else None
-            if was and was.item_id and file.item and was.item_id != item_ids[file.item]:
-                moves.append({"id": file.id, "old": was.item_id, "new": item_ids[file.item]})
-    if former:
-        await batch.db.execute(SQL["drop_further_episodes"], ids=set(former))
+    further, moves = [], []
+    for file in fact.files:
+        batch.subjects[file.kind].add(file.id)
+        for ordinal, key in enumerate(file.further_items, 1):
+            further.append({"file_id": file.id, "item_id": item_ids[key], "ordinal": ordinal})
+        was = former.get(file.id) if former else None
+        if was and was.item_id and file.item and was.item_id != item_ids[file.item]:
+            moves.append({"id": file.id, "old": was.item_id, "new": item_ids[file.item]})
     if further:
         await batch.db.execute(SQL["add_further_episodes"], episodes=further)
     if moves:
         await batch.db.execute(SQL["follow_moves"], moves=moves)
 
 
-def _with_item_id(file: ListedFile, item_ids: Mapping[str, UUID]) -> ListedFile:
-    item_id = item_ids[file.item].hex if file.item else None
-    return replace(file, item=item_id, further_items=(), layers=None)
+def _file_table(files: Sequence[ListedFile], item_ids: Mapping[str, UUID]) -> Table:
+    owners = Column(UUID, [item_ids[file.item] if file.item else None for file in files])
+    return table_of(files, without=("item", "further_items", "layers")) | {"item_id": owners}
 
 
 async def _store_sidecars(

@@ -4,23 +4,20 @@ SELECT id, directory_id, tree, kind, item_id,
              UNION SELECT item_id FROM layers WHERE origin_id = files.id) AS described
 FROM files WHERE id = ANY(%(ids)s::uuid[]);
 
--- name: upsert_files
+-- name: add_files
 INSERT INTO files (
-    library_id, directory_id, tree, forced, hearing_impaired, id, item_id, path, size, mtime_ns,
-    inode, reading, added_at, kind, role, rule, accompanies, part, edition, disc, track, language,
-    marks, error
+    library_id, directory_id, tree, marks, id, item_id, path, size, mtime_ns, inode, reading,
+    added_at, kind, role, rule, accompanies, part, edition, disc, track, language, forced,
+    hearing_impaired, error
 )
 SELECT %(library_id)s, %(directory_id)s,
        CASE WHEN strpos(path, '/') > 0 THEN split_part(path, '/', 1) ELSE '' END,
-       coalesce(forced, false), coalesce(hearing_impaired, false), id, item, path, size, mtime_ns,
-       inode, reading, added_at, kind, role, rule, accompanies, part, edition, disc, track, language,
-       marks, error
-FROM json_to_recordset(%(files)s) AS file (
-    id uuid, item uuid, path text, size bigint, mtime_ns bigint, inode bigint, reading bigint,
-    added_at timestamptz, kind text, role text, rule text, accompanies text, part integer,
-    edition text, disc integer, track integer, language text, forced boolean,
-    hearing_impaired boolean, marks jsonb, error text
-)
+       nullif(marks, '[]')::jsonb, id, item_id, path, size, mtime_ns, inode, reading,
+       added_at, kind, role, rule, accompanies, part, edition, disc, track, language, forced,
+       hearing_impaired, error
+FROM {rows} file;
+
+-- name: replace_files
 ON CONFLICT (id) DO UPDATE
 SET (directory_id, tree, forced, hearing_impaired, item_id, path, size, mtime_ns, inode, reading,
      kind, role, rule, accompanies, part, edition, disc, track, language, marks, error)
@@ -69,7 +66,7 @@ SET digest = excluded.digest, skipped = coalesce(excluded.skipped, trees.skipped
 UPDATE named_items SET key_id = owner.key::uuid
 FROM jsonb_each_text(%(owners)s) AS owner
 WHERE id = owner.value::uuid
-  AND NOT EXISTS (SELECT FROM named_items taken WHERE taken.key_id = owner.key::uuid);
+  AND NOT EXISTS (SELECT FROM keyed_items taken WHERE taken.key_id = owner.key::uuid);
 
 -- name: sweep
 UPDATE files SET missing_since = %(at)s WHERE id = ANY(%(ids)s::uuid[]) AND missing_since IS NULL;

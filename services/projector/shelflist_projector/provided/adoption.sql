@@ -9,7 +9,7 @@ SELECT (it ->> 0)::uuid, (it ->> 1)::uuid, (it ->> 2)::uuid FROM jsonb_array_ele
 -- name: contested
 SELECT to_json(ARRAY(
     SELECT DISTINCT item_id FROM provider_credits
-    WHERE name_key = ANY(ARRAY(SELECT key_id FROM named_items WHERE key_id = ANY(%(names)s::uuid[])))
+    WHERE name_key = ANY(ARRAY(SELECT key_id FROM keyed_items WHERE key_id = ANY(%(names)s::uuid[])))
 ));
 
 -- name: possible_adopters
@@ -34,11 +34,11 @@ FROM person_aliases WHERE key_id = ANY(%(ids)s::uuid[]);
 SELECT coalesce(json_object_agg(key_id, json_build_array(
     id, library_id, coalesce(description ->> 'title', ''), coalesce(description -> 'provider_ids', '{}')
 )), '{}')
-FROM named_items
+FROM keyed_items
 WHERE key_id = ANY(%(names)s::uuid[]) AND description -> 'provider_ids' -> 'tmdb' IS NULL
   AND (SELECT count(DISTINCT id_key) FROM provider_credits WHERE name_key = key_id) = 1;
 
 -- name: identified
 SELECT coalesce(json_agg(json_build_array(library_id, coalesce(description ->> 'title', ''))), '[]')
 FROM named_items
-WHERE type = 'person' AND library_id = ANY(%(libraries)s::uuid[]) AND description ? 'provider_ids';
+WHERE type = 'person' AND library_id = ANY(%(libraries)s::uuid[]) AND description -> 'provider_ids' IS NOT NULL;

@@ -10,7 +10,7 @@ FROM answers WHERE record = ANY(%(records)s::text[]) AND sheet IS NOT NULL;
 
 -- name: add_people
 INSERT INTO named_items (id, key_id, type, description, people)
-SELECT key::uuid, key::uuid, 'person', value, '{}' FROM jsonb_each(%(people)s)
+SELECT key::uuid, key::uuid, 'person', value, '[]' FROM json_each(%(people)s)
 ON CONFLICT DO NOTHING;
 
 -- name: drop_pictures
