@@ -6,6 +6,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
+from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.audio import TagsRead
 from shelflist_events.base import Outcome
@@ -30,7 +31,7 @@ async def store_results(batch: Batch, facts: Sequence[Results]) -> None:
         outcomes = [outcome for holder, outcome in latest.values() if holder == node]
         if isinstance(facts[0], TagsRead | DocumentsRead):
             outcomes = list(map(_without_description, outcomes))
-        await batch.db.execute(SQL["upsert_results"], job=job.name, node=node, outcomes=outcomes)
+        await batch.db.insert(SQL["upsert_results"], table_of(outcomes), job=job.name, node=node)
     batch.answered[job.name].update(latest)
     if job.about[0] in get_args(FileKind):
         batch.changed_files.update(latest)

@@ -1,7 +1,8 @@
 -- name: upsert_results
 INSERT INTO results (job, node, subject_id, input_key, value, error, artifacts)
-SELECT %(job)s, %(node)s, * FROM jsonb_to_recordset(%(outcomes)s)
-    AS outcome (subject_id uuid, input_key text, value jsonb, error text, artifacts text[])
+SELECT %(job)s, %(node)s, subject_id, input_key, value::jsonb, error,
+       CASE WHEN artifacts <> '[]' THEN ARRAY(SELECT json_array_elements_text(artifacts::json)) END
+FROM {rows} outcome
 ON CONFLICT (subject_id, job) DO UPDATE
 SET node = excluded.node, input_key = excluded.input_key, value = excluded.value,
     error = excluded.error, artifacts = excluded.artifacts;
