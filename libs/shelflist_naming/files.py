@@ -11,8 +11,8 @@ from shelflist_naming.words import composed
 _EXTENSIONS: dict[FileKind, str] = {
     "video": """3g2 3gp asf avi divx dvr-ms evo f4v flv img iso m2t m2ts m2v m4v mk3d mkv mov mp4
         mpeg mpg mts mxf ogm ogv qt rm rmvb tp trp ts vob webm wmv wtv xvid""",
-    "audio": """aa aac aax aaxc ac3 aif aifc aiff alac ape caf dff dsf dts eac3 flac m4a m4b m4p
-        mka mp2 mp3 mpc oga ogg opus shn spx tak thd tta wav wma wv""",
+    "audio": """aa aac aax aaxc ac3 aif aifc aiff alac ape au caf dff dsf dts eac3 flac m4a m4b m4p
+        mka mp2 mp3 mpc ofr ofs oga ogg opus shn spx tak thd tta w64 wav wma wv""",
     "subtitle": "ass dfxp idx lrc mks sami sbv smi srt ssa sub sup ttml usf vtt",
     "image": "avif bmp gif heic jpeg jpg jxl png tbn tif tiff webp",
     "metadata": "nfo opf",

@@ -9,7 +9,7 @@ from shelflist_naming.model import Folder, Placement
 from shelflist_naming.sidecars import is_sidecar_folder_name
 
 # Raise this with any change to a rule, so that folders that are unchanged get read again.
-VERSION = 4
+VERSION = 5
 
 _PLACE = {
     "movies": movies.place,

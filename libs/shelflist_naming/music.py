@@ -159,14 +159,14 @@ def _place_files(neighbours: Neighbours, files: list[File], disc: _Disc) -> None
     names = read_tracks([file.stem for file in audio], disc.artist, album_title)
     usual_credits = _credits(disc.artist) if disc.artist and not is_various(disc.artist) else ()
     rule = "track of its folder's album" if disc.album else "loose track"
-    unnumbered: set[str] = set()
+    taken: set[str] = set()
     for file, name in zip(audio, names, strict=True):
         own = disc if disc.album else _disc_of_loose_track(neighbours.layout, file, name, disc)
         description = _described(name, usual_credits, disc.number)
         key = f"{own.key}/{description.disc or ''}/{folded(file.stem)}"
-        if name.number is None:  # Only a number makes two formats of one name surely one track.
-            key = f"{key}/{file.extension}" if key in unnumbered else key
-            unnumbered.add(key)
+        # Two formats of one name may hold different songs, and only their tags can tell.
+        key = f"{key}/{file.extension}" if key in taken else key
+        taken.add(key)
         item = neighbours.layout.item("track", key, description, own.album)
         placement = Placement(path=file.path, kind="audio", rule=rule, role="track", item=item)
         neighbours.add(file, placement)
