@@ -76,6 +76,8 @@ async def _corrected(catalog: Queries, words: Sequence[str], typed: Sequence[str
     known = await catalog.value(set[str], SQL["known"], words=list(guesses))
     others = {word: _meanings(word, known) for word in doubted}
     for word in doubted - known:
+        if word != words[-1]:
+            others[word].append(f"{word}:*")
         if len(word) >= _TWO_SLIPS_CHARS:
             others[word] += await _resembling(catalog, word)
     choices = [[it, *others.get(word, ())] for word, it in zip(words, typed, strict=True)]

@@ -24,6 +24,7 @@ BEST = {
     "teh natrix": "The Matrix",
     "redemption shawshank": "The Shawshank Redemption",
     "redemption shaw": "The Shawshank Redemption",
+    "shaw redem": "The Shawshank Redemption",
     "redemptio": "The Shawshank Redemption",
     "shawshenk redemtion": "The Shawshank Redemption",
     "shawshink redem": "The Shawshank Redemption",
