@@ -149,6 +149,7 @@ async def test_what_is_too_large_or_wrong_is_refused_clearly(
             "/graphql", content=body, headers={"Content-Type": "application/json"}
         )
         assert reply.status_code == status, (body[:9], reply.text)
+    assert "application/json" in (await admin.post("/graphql", content="{ __typename }")).text
     assert "1000000 bytes" in (await admin.post("/graphql", json=" " * 1_000_000)).text
 
 

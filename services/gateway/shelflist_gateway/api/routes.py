@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from litestar import Response, WebSocket, get, post, websocket
+from litestar import MediaType, Response, WebSocket, get, post, websocket
 from litestar.exceptions import PermissionDeniedException, ValidationException
 from litestar.status_codes import HTTP_200_OK
 from litestar.types import ControllerRouterHandler
@@ -44,6 +44,10 @@ class _Endpoint(GraphQLController[Caller, None]):
 
     @post(status_code=HTTP_200_OK)
     async def handle_http_post(self, request: AnyRequest) -> Response[Any]:
+        if request.content_type[0] != MediaType.JSON:
+            raise ValidationException(
+                'Send {"query": "…"} with the header `Content-Type: application/json`.'
+            )
         return await self.execute_request(request, self._caller(request, request.user), None)
 
     @websocket(opt=PUBLIC)  # A browser can send its token only once the socket is open.
