@@ -27,6 +27,10 @@ class Card:
     first_part: Item | None = None  # Lends its cover to a series that has none.
 
     @property
+    def is_person(self) -> bool:
+        return self.item.type in PERSON_TYPES
+
+    @property
     def shape(self) -> str:
         return _SHAPES.get(self.item.type, "poster")
 

@@ -1,5 +1,6 @@
 """An item's own page."""
 
+import asyncio
 from typing import NamedTuple, get_args
 from uuid import UUID
 
@@ -16,6 +17,8 @@ from shelflist_gateway.pages.rendering import Html
 from shelflist_gateway.pages.visits import Visit, Visiting
 
 MOST_RELATED = 120
+
+_CREDITED: tuple[Relation, ...] = ("works", "appearances")
 
 
 class Related(NamedTuple):
@@ -50,10 +53,9 @@ async def item_page(visit: Visiting, item_id: FromPath[UUID]) -> Html:
 
 async def _related(visit: Visit, item: Item) -> list[Related]:
     if item.type in PERSON_TYPES:
-        return [
-            await _list(visit, item, "works", TITLE_TYPES, "year"),
-            await _list(visit, item, "appearances", TITLE_TYPES, "year"),
-        ]
+        return await asyncio.gather(
+            *(_list(visit, item, it, TITLE_TYPES, "year") for it in _CREDITED)
+        )
     children = await _list(visit, item, "children", get_args(ItemType), "number")
     if item.type == "show" and len(children.cards) == 1:
         return [await _list(visit, item, "grandchildren", ("episode",), "number")]
