@@ -37,6 +37,9 @@ _QUIET_S = 3
 _SORTS = ("TITLE", "YEAR", "ADDED")
 _END = """query($sort: Sort!, $filter: Filter) {
   %s(first: 51, sort: $sort, descending: true, filter: $filter) { pageInfo { endCursor } } }"""
+_ALL_OF_A_FILE = """id url name size durationMs container error crop { width height x y }
+  streams { type codec width height channels language } subtitles { language url }
+  chapters { title startMs } segments { type startMs endMs }"""
 _BY_CREDITS = """SELECT person::text FROM items, unnest(people) person WHERE type = 'movie'
                  GROUP BY 1 ORDER BY count(*) DESC, 1"""
 
@@ -54,6 +57,8 @@ class Timer:
         first, last, *_viewers = self._pages("movies", ["TITLE"])
         self._report("first pages", [first], repeats=200)
         self._report("last page", [last], repeats=200)
+        in_full = _page_by_page(partial(self._admin.query, page_query("movies", _ALL_OF_A_FILE)))
+        self._report("with all of each file", [partial(next, in_full)], repeats=200)
         self._heading("Likewise in each sort, first pages and last, admin and viewer", "15 and 40")
         star, *_others, extra = self._column(_BY_CREDITS)
         filters = {
@@ -88,8 +93,9 @@ class Timer:
             "while typing": [title[: rng.randint(1, len(title))] for title in titles],
             "with a typo": [mistyped(title) for title in titles],
         }.items():
-            answers = (self._admin.query(SEARCH, text=it) for it in itertools.cycle(texts))
-            self._report(name, [partial(next, answers)], repeats=200)
+            for label, client in ((name, self._admin), (f"{name}, viewer", self._viewer)):
+                answers = (client.query(SEARCH, text=it) for it in itertools.cycle(texts))
+                self._report(label, [partial(next, answers)], repeats=200)
 
     def web_pages(self) -> None:
         self._heading("Web pages", "none")

@@ -19,9 +19,9 @@ _PAGE = """query($after: String, $sort: Sort! = TITLE, $down: Boolean! = false, 
 SEARCH = "query($text: String!) { search(query: $text) { nodes { id title images { url } } } }"
 
 
-def page_query(root: str) -> str:
+def page_query(root: str, of_files: str = "url durationMs segments { type }") -> str:
     has_files = root in ("movies", "episodes", "tracks")
-    return _PAGE % (root, "files { url durationMs segments { type } }" if has_files else "")
+    return _PAGE % (root, f"files {{ {of_files} }}" if has_files else "")
 
 
 class WrongAnswerError(Exception):
