@@ -39,6 +39,8 @@ class Batch:
     # Items and files that readers will see differently, and whose gaps may have changed.
     changed_items: set[UUID] = field(default_factory=set)
     changed_files: set[UUID] = field(default_factory=set)
+    listed_libraries: set[UUID | None] = field(default_factory=set)
+    vacated_files: bool = False  # Whether a known file moved, changed or went.
     # Jobs whose whole gap query must run.
     recounts: set[str] = field(default_factory=set)
     closed_orders: set[UUID] = field(default_factory=set)

@@ -14,6 +14,7 @@ from shelflist_catalog.database import Database
 from shelflist_catalog.sql import load_sql
 from shelflist_events.registry import JOBS
 from shelflist_events.segments import FINGERPRINT
+from shelflist_events.walks import WALK
 from shelflist_events.work import EARLY_STAGES, STAGES, Job, Task, node_scope
 from shelflist_projector.batch import Batch
 from shelflist_projector.planning.gaps import (
@@ -24,6 +25,7 @@ from shelflist_projector.planning.gaps import (
     tasks_for,
 )
 from shelflist_projector.planning.outbox import Outbox
+from shelflist_projector.planning.pouring import PROBE_JOBS, Pour
 from shelflist_runtime.settings import Settings
 
 SQL = load_sql(__file__)
@@ -32,7 +34,6 @@ _EARLY_JOBS = [job for job in JOBS.values() if job.stage in EARLY_STAGES]
 _LATE_JOBS = [job for job in JOBS.values() if job.stage not in EARLY_STAGES]
 _DEFER_AT_MOST_S = 10
 _DEFERRED_AT_ONCE = 4000
-_POURING_FILES, _POURING_S = 100, 0.5  # So many in one commit, and for so long after it.
 _SMALLEST_SHARE = 16  # Fewer tasks than this are not worth an order of their own.
 
 
@@ -49,7 +50,7 @@ class Planner:
         self._helpers = Counter[tuple[str, str]]()  # By job and scope.
         self._deferred = Batch(db)
         self._deferred_since: float | None = None
-        self._pouring_until: float | None = None
+        self._pour = Pour()
 
     @classmethod
     async def load(cls, db: Database, settings: Settings) -> Self:
@@ -59,16 +60,16 @@ class Planner:
 
     @property
     def has_deferred(self) -> bool:
-        return self._deferred_since is not None
+        return self._deferred_since is not None or self._pour.holds_files
 
     @property
     def is_due(self) -> bool:
         """Whether to plan though no fact has come: a walk may fall silent for a long time."""
-        return self._deferred_is_due or (self._pouring_has_stopped and self._early_work_open)
-
-    @property
-    def _pouring_has_stopped(self) -> bool:
-        return self._pouring_until is not None and time.monotonic() >= self._pouring_until
+        return (
+            self._deferred_is_due
+            or (self._pour.has_stopped and self._early_work_open)
+            or (self._pour.holds_files and not self._is_walking)
+        )
 
     @property
     def _deferred_is_due(self) -> bool:
@@ -81,18 +82,16 @@ class Planner:
     async def plan(self, batch: Batch, position: int) -> None:
         """Update the gaps for what a batch touched, and write the next orders."""
         was_busy, was_due = self._early_work_open, self._deferred_is_due
+        to_probe = self._pour.admit(batch, is_walking=self._is_walking)
         await self.outbox.close(batch.closed_orders)
         if batch.libraries_changed:
             await self._learn_nodes()
-        for job in _EARLY_JOBS:
-            await self._refresh(job, batch, position)
+        await self._refresh(WALK, batch, position)
+        for job in PROBE_JOBS:
+            self._pour.note_work(await self._refresh(job, to_probe, position))
         self._defer(batch)
-        if sum(map(len, batch.subjects.values())) >= _POURING_FILES:
-            self._pouring_until = time.monotonic() + _POURING_S
-        elif self._pouring_has_stopped:
-            self._pouring_until = None
         await self._order(_EARLY_JOBS, position)
-        if was_due or (self.has_deferred and not was_busy and not self._early_work_open):
+        if was_due or (self._deferred_since and not was_busy and not self._early_work_open):
             await self._refresh_deferred(position)
         else:
             for job in _LATE_JOBS:
@@ -102,6 +101,10 @@ class Planner:
     @property
     def _early_work_open(self) -> bool:
         return any(JOBS[order.job].stage in EARLY_STAGES for order in self.outbox.orders.values())
+
+    @property
+    def _is_walking(self) -> bool:
+        return any(order.job == WALK.name for order in self.outbox.orders.values())
 
     async def _learn_nodes(self) -> None:
         nodes = await self._db.value(dict[str, str], SQL["directory_nodes"])
@@ -139,11 +142,14 @@ class Planner:
         for job in _LATE_JOBS:
             await self._refresh(job, batch, position)
 
-    async def _refresh(self, job: Job[Any], batch: Batch, position: int) -> None:
+    async def _refresh(self, job: Job[Any], batch: Batch, position: int) -> set[Lane]:
+        lanes: set[Lane] = set()
         if job.name in batch.recounts:
-            self._lanes |= await refresh_gaps(self._db, job, None, position)
+            lanes = await refresh_gaps(self._db, job, None, position)
         elif ids := batch.answered[job.name].union(*(batch.subjects[kind] for kind in job.about)):
-            self._lanes |= await refresh_gaps(self._db, job, ids, position)
+            lanes = await refresh_gaps(self._db, job, ids, position)
+        self._lanes |= lanes
+        return lanes
 
     async def _order(self, jobs: Sequence[Job[Any]], position: int) -> None:
         for job in jobs:
@@ -154,7 +160,7 @@ class Planner:
     def _must_yield(self, job: Job[Any], lane: Lane) -> bool:
         """Analysis waits while its node has cheaper work; probing only while files pour in."""
         node = self._nodes.get(lane.scope)
-        is_pouring = job.stage == "probed" and self._pouring_until is not None
+        is_pouring = job.stage == "probed" and self._pour.is_on
         if node is None or not (job.stage == "analyzed" or is_pouring):
             return False
         return any(

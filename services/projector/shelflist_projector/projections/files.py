@@ -115,6 +115,7 @@ async def _vacate(batch: Batch, file_ids: set[UUID]) -> dict[UUID, _Former]:
     """Note all that these files have a bearing on, before they move, change or go."""
     former = await batch.db.rows(_Former, SQL["former_places"], ids=file_ids)
     for file in former:
+        batch.vacated_files = True
         batch.subjects[file.kind].add(file.id)
         batch.redescribed.update(filter(None, (file.item_id, *file.described)))
     return {file.id: file for file in former}
@@ -130,6 +131,7 @@ async def _store_files(batch: Batch, resolved: _Resolved, former: Mapping[UUID, 
             library_id=fact.library_id,
             directory_id=directory_id,
         )
+    batch.listed_libraries.add(fact.library_id)
     further, moves = [], []
     for file in fact.files:
         batch.subjects[file.kind].add(file.id)
