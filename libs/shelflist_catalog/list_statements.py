@@ -49,24 +49,22 @@ _INDEXED: Mapping[Sort, Set[ItemType]] = {
     "number": set(),
 }
 _FOUND_WHOLE = ("waiting", "failed")  # These cost as much to test on one item as to find in all.
+_INDEX_STEPS_PER_ROW = 10  # A step that the index alone decides is this much cheaper.
 
 
 def walk(listing: Listing, window: Window, steps_per_match: int) -> str | None:
-    """None if the list is better gathered.
+    """None if the list is better gathered. Where matches prove too rare, it gives up with null.
 
-    Where items have to be read to be tested, it gives up with null if the matches are too rare.
     Limits are spelled out, or a plan made for any values would expect to read much of the list.
     """
     if not set(listing.types) <= _INDEXED[window.sort] or listing.state in _FOUND_WHOLE:
         return None
     visible = IN_SIGHT if PERSON_TYPES.isdisjoint(listing.types) else VISIBLE
+    reads_rows = _filters(listing) or _rests_on_credits(listing)
     limit = window.first + 1
-    if not _filters(listing) and not _rests_on_credits(listing):
-        rows = _merged(listing, window, visible, "true", limit)
-        return SQL["walk"].format(keys=_keys(window, rows))
-    steps = limit * steps_per_match
-    rows = _merged(listing, window, "live", " AND ".join([visible, *_filters(listing)]), steps)
-    return SQL["sift"].format(
+    steps = limit * steps_per_match * (1 if reads_rows else _INDEX_STEPS_PER_ROW)
+    rows = _merged(listing, window, " AND ".join([visible, *_filters(listing)]), steps)
+    return SQL["walk"].format(
         rows=rows, names=_names(window), order=_order(window), limit=limit, steps=steps
     )
 
@@ -117,7 +115,7 @@ def _rests_on_credits(listing: Listing) -> bool:
 
 def _condition(listing: Listing) -> str:
     """For finding the whole list, in no order."""
-    in_sight = f"{IN_SIGHT} AND {SQL['hint_of_sight']}"
+    in_sight = f"live AND {IN_SIGHT} AND {SQL['hint_of_sight']}"
     if _rests_on_credits(listing):
         seen = SQL["visible_at_once"].format(in_sight=in_sight)
     else:
@@ -131,11 +129,11 @@ def _of_types(*types: ItemType) -> str:
     return f"type IN ({names})"
 
 
-def _merged(listing: Listing, window: Window, where: str, matches: str, limit: int) -> str:
+def _merged(listing: Listing, window: Window, matches: str, limit: int) -> str:
     """Each type has its own stretch of the index."""
     columns = f"{_columns(window)}, {matches} AS matches"
     branches = [
-        _sorted(window, f"SELECT {columns} FROM items WHERE {_of_types(it)} AND {where}", limit)
+        _sorted(window, f"SELECT {columns} FROM items WHERE {_of_types(it)} AND live", limit)
         for it in listing.types
     ]
     merged = "\nUNION ALL\n".join(f"({it})" for it in branches)
@@ -143,8 +141,13 @@ def _merged(listing: Listing, window: Window, where: str, matches: str, limit: i
 
 
 def _gathered(condition: str, window: Window) -> str:
-    keys = _keys(window, _sorted(window, "TABLE gathered", "%(limit)s"))
-    return SQL["gather"].format(columns=_columns(window), where=condition, keys=keys)
+    return SQL["gather"].format(
+        columns=_columns(window),
+        where=condition,
+        names=_names(window),
+        rows=_sorted(window, "TABLE gathered", "%(limit)s"),
+        order=_order(window),
+    )
 
 
 def _sorted(window: Window, rows: str, limit: int | str) -> str:
@@ -153,10 +156,6 @@ def _sorted(window: Window, rows: str, limit: int | str) -> str:
     return SQL["sorted"].format(
         rows=rows, past=past if window.after else "true", order=_order(window), limit=limit
     )
-
-
-def _keys(window: Window, rows: str) -> str:
-    return SQL["keys"].format(names=_names(window), rows=rows, order=_order(window))
 
 
 def _columns(window: Window) -> str:

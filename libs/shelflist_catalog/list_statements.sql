@@ -4,13 +4,7 @@
 -- name: sorted
 SELECT * FROM ({rows}) listed WHERE {past} ORDER BY {order} LIMIT {limit};
 
--- name: keys
-ARRAY(SELECT json_build_array({names}) FROM ({rows}) listed ORDER BY {order});
-
 -- name: walk
-SELECT to_json({keys});
-
--- name: sift
 -- The last step is kept whether it matches or not, to tell giving up from the end of the list.
 SELECT CASE WHEN count(*) FILTER (WHERE matches) = {limit} OR coalesce(max(step), 0) < {steps}
             THEN coalesce(json_agg(json_build_array({names}) ORDER BY step), '[]') END
@@ -24,7 +18,8 @@ FROM (
 
 -- name: gather
 WITH gathered AS MATERIALIZED (SELECT {columns} FROM items WHERE {where})
-SELECT (SELECT count(*) FROM gathered) AS total, {keys} AS keys;
+SELECT (SELECT count(*) FROM gathered) AS total,
+       ARRAY(SELECT json_build_array({names}) FROM ({rows}) listed ORDER BY {order}) AS keys;
 
 -- name: related
 SELECT * FROM unnest(%(owners)s::uuid[]) AS owners (owner), LATERAL ({gather}) page;

@@ -12,7 +12,7 @@ Sight = frozenset[UUID] | None
 
 # A condition on a row of `items`, with the reader's sight as the parameter `sight`.
 VISIBLE = SQL["visible"]
-# The same for items that have a library, as all but people do. An index can serve this one.
+# The same for live items that have a library, as all but people do. An index alone can tell.
 IN_SIGHT = SQL["in_sight"]
 
 

@@ -1,5 +1,5 @@
 -- name: in_sight
-items.live AND items.library_id = ANY((SELECT active_libraries(%(sight)s::uuid[]))::uuid[]);
+items.library_id = ANY((SELECT active_libraries(%(sight)s::uuid[]))::uuid[]);
 
 -- name: visible
 -- Someone whom only a provider knows has no library, and is seen where they are credited.

@@ -7,7 +7,7 @@ from uuid import UUID
 
 import pytest
 
-from shelflist_catalog import browsing
+from shelflist_catalog import browsing, list_statements
 from shelflist_catalog.browsing import Browser
 from shelflist_catalog.listings import Listing, Window
 from tests.support.instance import lay_out
@@ -88,6 +88,7 @@ async def items(shelflist, tmp_path):
 
 async def test_every_filter_in_every_order(shelflist, items, monkeypatch):
     monkeypatch.setattr(browsing, "_STEPS_PER_MATCH", 2)
+    monkeypatch.setattr(list_statements, "_INDEX_STEPS_PER_ROW", 2)
     monkeypatch.setattr(browsing, "_PAGES_AHEAD", 2)
     browser, small = Browser(shelflist.context.catalog), (await shelflist.libraries())[1].id
     filters = [
