@@ -63,8 +63,8 @@ CREATE TABLE items (
     sort_key text COLLATE "C" NOT NULL,
     description jsonb NOT NULL,
     people uuid[] NOT NULL,
-    sources jsonb NOT NULL,          -- Field to source; a field not listed came from the name.
-    translations jsonb NOT NULL,     -- Language to the text that differs in it, with its sources.
+    sources json NOT NULL,           -- Field to source; a field not listed came from the name.
+    translations json NOT NULL,      -- Language to the text that differs in it, with its sources.
     unidentified boolean NOT NULL,
     words tsvector NOT NULL DEFAULT ''
 );

@@ -1,5 +1,6 @@
 """One schema that follows the log from its checkpoint."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -18,6 +19,7 @@ from shelflist_projector.applying import apply, apply_trusting, finish_replay
 from shelflist_projector.batch import Batch
 from shelflist_projector.decoding import Entry, decode, heading_of
 from shelflist_runtime.errors import HaltError
+from shelflist_runtime.tasks import stop_tasks
 
 SQL = load_sql(__file__)
 
@@ -56,9 +58,9 @@ class Replica:
     def standstill(self) -> Stretch:
         return Stretch((), self.progress.position, self.progress.answer_position)
 
-    async def read(self) -> Stretch | None:
+    async def read(self, after: Stretch | None = None) -> Stretch | None:
         """Return what is new. Answers come first, as a fact may rest on an earlier answer."""
-        _entries, start, answered = self.standstill
+        _entries, start, answered = after or self.standstill
         position = start
         facts, answers = await self._facts.extent(), await self._answers.extent()
         if facts.last < position or answers.last < answered:
@@ -97,11 +99,17 @@ class Replica:
     async def replay(self) -> None:
         """Fill an empty catalog, settling each item once. Any invalid record undoes it all."""
         batch, last = Batch(self.db, is_replay=True), (await self._facts.extent()).last
+        stretch = await self.read()
         async with self._transaction():
-            while self.progress.position < last and (stretch := await self.read()):
+            while stretch and self.progress.position < last:
                 self.progress = _after(self.progress, stretch)
-                await apply_trusting(batch, stretch.entries)
-                await self.keep_statistics_fresh()
+                following = asyncio.create_task(self.read(stretch))  # While the server is awaited.
+                try:
+                    await apply_trusting(batch, stretch.entries)
+                    await self.keep_statistics_fresh()
+                    stretch = await following
+                finally:
+                    await stop_tasks(following)
             await finish_replay(batch, self._change_mark)
 
     @property

@@ -35,10 +35,18 @@ async def replace_layers(
     batch: Batch, origin_ids: Set[UUID], sources: Set[str], layers: Sequence[LayerRow]
 ) -> None:
     """Make these the only layers of these sources from these origins, in one step."""
+    await drop_layers(batch, origin_ids, sources)
+    await add_layers(batch, layers)
+
+
+async def drop_layers(batch: Batch, origin_ids: Set[UUID], sources: Set[str]) -> None:
     if origin_ids:
         batch.redescribed |= await batch.db.value(
             set[UUID], SQL["drop_layers"], origins=origin_ids, sources=sources
         )
+
+
+async def add_layers(batch: Batch, layers: Sequence[LayerRow]) -> None:
     if layers:
         batch.redescribed.update([layer.item_id for layer in layers])
         await batch.db.insert(SQL["add_layers"], table_of(layers))

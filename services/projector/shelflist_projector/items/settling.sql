@@ -11,7 +11,7 @@ INSERT INTO items (
     unidentified, words, description, sources, translations, people
 )
 SELECT id, library_id, parent_id, added_at, number, disc, year, live, type, title, sort_key,
-       unidentified, words::tsvector, description::jsonb, sources::jsonb, translations::jsonb,
+       unidentified, words::tsvector, description::jsonb, sources::json, translations::json,
        ('{' || btrim(people, '[]') || '}')::uuid[]
 FROM {rows} item;
 
@@ -23,10 +23,10 @@ SET (parent_id, added_at, number, disc, year, live, title, sort_key, description
      excluded.live, excluded.title, excluded.sort_key, excluded.description, excluded.people,
      excluded.sources, excluded.translations, excluded.unidentified, excluded.words)
 WHERE (items.parent_id, items.added_at, items.live, items.description, items.people,
-       items.sources, items.translations)
+       items.sources::text, items.translations::text)
     IS DISTINCT FROM
       (excluded.parent_id, excluded.added_at, excluded.live, excluded.description,
-       excluded.people, excluded.sources, excluded.translations);
+       excluded.people, excluded.sources::text, excluded.translations::text);
 
 -- name: add_words
 INSERT INTO vocabulary SELECT string_to_table(%(words)s, ' ') ON CONFLICT DO NOTHING;

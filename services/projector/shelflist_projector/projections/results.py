@@ -1,17 +1,14 @@
 """The stamps that every job leaves, and parked work."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import get_args
 from uuid import UUID
-
-from msgspec.structs import replace
 
 from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
 from shelflist_events.audio import TagsRead
-from shelflist_events.base import Outcome
 from shelflist_events.documents import DocumentsRead
-from shelflist_events.items import Description, FileKind, ItemType
+from shelflist_events.items import FileKind, ItemType
 from shelflist_events.registry import JOBS
 from shelflist_events.work import ArtifactsLost, Results, WorkParked, WorkRetried
 from shelflist_projector.batch import Batch
@@ -20,28 +17,25 @@ from shelflist_projector.projections import projects
 SQL = load_sql(__file__)
 
 _JOB_OF_RESULT = {job.result: job for job in JOBS.values()}
-_NOTHING = Description()
 
 
 @projects(Results)
+async def stamp(batch: Batch, facts: Sequence[Results]) -> None:
+    if not isinstance(facts[0], TagsRead | DocumentsRead):  # `layer_tags` stores those.
+        await store_results(batch, facts)
+
+
 async def store_results(batch: Batch, facts: Sequence[Results]) -> None:
     job = _JOB_OF_RESULT[type(facts[0])]
     latest = {it.subject_id: (fact.node, it) for fact in facts for it in fact.outcomes}
     for node in {node for node, _outcome in latest.values()}:
         outcomes = [outcome for holder, outcome in latest.values() if holder == node]
-        if isinstance(facts[0], TagsRead | DocumentsRead):
-            outcomes = list(map(_without_description, outcomes))
         await batch.db.insert(SQL["upsert_results"], table_of(outcomes), job=job.name, node=node)
     batch.answered[job.name].update(latest)
     if job.about[0] in get_args(FileKind):
         batch.changed_files.update(latest)
     elif job.about[0] in get_args(ItemType):
         batch.changed_items.update(latest)
-
-
-def _without_description(outcome: Outcome[Any]) -> Outcome[Any]:
-    """It is most of the value, and is stored as a layer."""
-    return replace(outcome, value=outcome.value and replace(outcome.value, description=_NOTHING))
 
 
 @projects(WorkParked)
