@@ -30,5 +30,7 @@ def detect_crop(location: str, spec: CropSpec, _cache: Cache) -> Crop:
                 return Crop()
             measured.append(bars)
         if not measured:
-            raise BadMediaError("No frame of the video can be decoded.")
+            raise BadMediaError(
+                "No frame can be decoded: the video is damaged, or protected by DRM."
+            )
     return Crop(agreed_picture([bars for bars in measured if bars], *size))
