@@ -3,8 +3,12 @@
 With TEST_SERVERS=containers they come from Docker, unless a test asks for `nats_server` itself.
 """
 
+import gc
 import os
+import shutil
+import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
 
@@ -25,18 +29,26 @@ settings.load_profile("seeded")
 
 
 IN_CONTAINERS = os.environ.get("TEST_SERVERS") == "containers"
+MEMORY = "/dev/shm"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would walk every module of every service.
 
 
 @contextmanager
-def private_postgres(folder):
-    server = Postgres(folder / "server")
-    server.start()
-    yield server
-    server.stop()
+def private_postgres():
+    """Each test makes and drops a database and its tables, which is much cheaper in memory."""
+    has_room = os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > 4 << 30
+    with tempfile.TemporaryDirectory(dir=MEMORY if has_room else None) as folder:
+        server = Postgres(Path(folder, "server"))
+        server.start()
+        yield server
+        server.stop()
 
 
 @contextmanager
-def contained_postgres(_folder):
+def contained_postgres():
     from testcontainers.community.postgres import PostgresContainer
 
     container = PostgresContainer("postgres:17", password=uuid4().hex, driver=None)
@@ -46,9 +58,9 @@ def contained_postgres(_folder):
 
 
 @pytest.fixture(scope="session")
-def postgres_server(tmp_path_factory):
+def postgres_server():
     start = contained_postgres if IN_CONTAINERS else private_postgres
-    with start(tmp_path_factory.mktemp("postgres")) as server:
+    with start() as server:
         with psycopg.connect(server.url, autocommit=True) as admin:
             admin.execute("ALTER SYSTEM SET fsync = off")
             admin.execute("SELECT pg_reload_conf()")
@@ -96,6 +108,8 @@ async def shelflist(nats_url, new_database, tmp_path_factory, monkeypatch):
     """An instance whose services run inside the test's event loop. None runs until `start`."""
     configure_logs("debug")
     monkeypatch.setattr(worker, "RETRY_DELAYS_S", (0.01, 0.01))
+    # At their own low priority, parsers would starve beside the other tests.
+    monkeypatch.setattr(os, "setpriority", lambda *_arguments: None)
     data = tmp_path_factory.mktemp("data")
     async with Instance(
         Settings(data=data, nats_url=nats_url, database_url=new_database(), watch=False)

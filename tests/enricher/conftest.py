@@ -1,5 +1,7 @@
 import io
+from functools import cache
 
+import httpx
 import pytest
 
 from shelflist_actions.providers import offer_providers
@@ -10,6 +12,13 @@ from shelflist_runtime.logs import configure_logs
 from shelflist_runtime.provider_settings import ProviderSettings
 from tests.enricher.driving import Enriched
 from tests.support.providers import CONTACT, StandIns, Unhurried
+
+_shared_ssl_context = cache(httpx.create_ssl_context)
+
+
+@pytest.fixture(autouse=True)
+def _certificates_are_loaded_once(monkeypatch):
+    monkeypatch.setattr(httpx, "create_ssl_context", _shared_ssl_context)
 
 
 @pytest.fixture
