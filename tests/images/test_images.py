@@ -189,7 +189,8 @@ def test_a_png_too_large_for_memory_is_decoded_in_bands(monkeypatch, mode):
 def test_a_large_png_of_any_depth_or_order_gives_its_picture(
     monkeypatch, tmp_path, pixels, options
 ):
-    source = "-f lavfi -i gradients=size=803x605:seed=1 -frames:v 1 -pred mixed"
+    colours = "c0=0xc04020:c1=0x2060e0"  # The seed does not fix them.
+    source = f"-f lavfi -i gradients=size=803x605:seed=1:{colours} -frames:v 1 -pred mixed"
     contents = ffmpeg(f"{source} -pix_fmt {pixels} {options}", tmp_path / "a.png").read_bytes()
     whole = open_picture(contents, 32)
     monkeypatch.setattr(images, "MAX_DECODING_BYTES", 1000)
