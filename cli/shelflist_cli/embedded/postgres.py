@@ -30,6 +30,7 @@ _SETTINGS = {
     "max_wal_size": "512MB",
     # Not /dev/shm, which is small in a container and which systemd empties at logout.
     "dynamic_shared_memory_type": "mmap",
+    "autovacuum_naptime": "30s",  # Readers get statistics soon after a scan, and then all is quiet.
     "log_checkpoints": "off",
 }
 # Text sorts by bytes, but pg_trgm and lower() must know the letters beyond ASCII.
