@@ -20,6 +20,8 @@ Connection = psycopg.AsyncConnection[tuple[Any, ...]]
 
 _PATIENCE_S = 30
 _KEPT_S = 120
+# A plan made while a table was small must serve once it is large.
+_PLANNED_ONCE = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off"
 
 
 class Queries(ABC):
@@ -105,11 +107,11 @@ class Database(Queries):
 class _Pool(Queries):
     """A query outlasts a restart of the server."""
 
-    def __init__(self, url: str, max_idle_s: int, plans: str = "auto") -> None:
+    def __init__(self, url: str, max_idle_s: int, settings: str = "") -> None:
         self._pool = AsyncConnectionPool[Connection](
             url,
-            kwargs={"autocommit": True, "prepare_threshold": int(plans == "auto")},
-            configure=partial(_configure, plans=plans),
+            kwargs={"autocommit": True, "prepare_threshold": 0 if settings else 1},
+            configure=partial(_configure, settings=settings),
             min_size=0,
             max_size=8,
             max_idle=max_idle_s,
@@ -151,7 +153,7 @@ class Catalog(_Pool):
     def __init__(self, url: str, *, serves_people: bool = False) -> None:
         """A new connection plans each query anew, so one that people wait on is kept for longer."""
         super().__init__(url, _KEPT_S if serves_people else 8)
-        self.lookups = _Pool(url, _KEPT_S, "force_generic_plan")
+        self.lookups = _Pool(url, _KEPT_S, _PLANNED_ONCE)
 
     async def open(self) -> None:
         await super().open()
@@ -162,13 +164,11 @@ class Catalog(_Pool):
         await super().close()
 
 
-async def _configure(
-    connection: Connection, schema: str = LIVE_SCHEMA, plans: str = "auto"
-) -> None:
+async def _configure(connection: Connection, schema: str = LIVE_SCHEMA, settings: str = "") -> None:
     wire.register(connection.adapters)
     await connection.execute(
         f"SET search_path = {schema}, public; SET TIME ZONE 'UTC'; SET jit = off;"
-        f" SET client_encoding = 'UTF8'; SET plan_cache_mode = {plans}".encode(),
+        f" SET client_encoding = 'UTF8'; {settings}".encode(),
         prepare=False,
     )
 

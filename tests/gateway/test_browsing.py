@@ -1,7 +1,10 @@
 import asyncio
 import os
+from typing import get_args
+from uuid import uuid4
 
 from shelflist_catalog.database import Database
+from shelflist_catalog.items import Detail, _files_statement, _items_statement
 from tests.gateway.sample import find, nfo, titles
 from tests.support.instance import lay_out
 
@@ -111,6 +114,15 @@ async def test_statements_do_not_grow_with_the_page(gateway, shelflist, tmp_path
     monkeypatch.setattr(Database, "_first_column", counted)
     await count(1)
     assert await count(2) == await count(30) < 20
+
+
+async def test_a_plan_made_on_small_tables_reads_none_of_them_whole(shelflist, tmp_path):
+    """It is still in use when a first scan has filled them."""
+    await shelflist.scan(movies=shelve(tmp_path / "Movies", SHELF))
+    lookups = shelflist.context.catalog.lookups
+    for statement in (_items_statement, _files_statement):
+        sql = f"EXPLAIN (FORMAT JSON) {statement(frozenset(get_args(Detail)))}"
+        assert "Seq Scan" not in str(await lookups.value(list, sql, ids={uuid4()}, sight=None))
 
 
 async def test_twenty_clients_read_through_a_scan_and_a_rebuild(gateway, shelflist, tmp_path):

@@ -75,7 +75,7 @@ async def _answer(context: Context, store: Store, request: Request) -> ASGIApp:
 
     recipe = target.recipe
     if isinstance(source, StoredFile) and isinstance(recipe, Subtitle):
-        frame_rate = await frame_rate_for(context.catalog, subject_id)
+        frame_rate = await frame_rate_for(context.catalog.lookups, subject_id)
         recipe = Subtitle(recipe.form, source.language, frame_rate)
     if recipe:
         body = await store.rendition(source, recipe)
@@ -114,11 +114,11 @@ async def _find(
 ) -> StoredFile | Artifact:
     sources: Sequence[StoredFile | Artifact] = ()
     if target.stream is not None:
-        sources = await find_extracted_subtitle(context.catalog, subject_id, target.stream)
-    elif file := await find_file(context.catalog, subject_id):
+        sources = await find_extracted_subtitle(context.catalog.lookups, subject_id, target.stream)
+    elif file := await find_file(context.catalog.lookups, subject_id):
         sources = [file] if file.kind in target.kinds else []
     elif isinstance(target.recipe, Resized):
-        sources = await find_artwork(context.catalog, subject_id)
+        sources = await find_artwork(context.catalog.lookups, subject_id)
     if not (seen := [it for it in sources if it.library_id is None or token.sees(it.library_id)]):
         raise not_found()
     return min(seen, key=lambda source: source.node != context.node)

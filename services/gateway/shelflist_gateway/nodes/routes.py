@@ -68,7 +68,7 @@ async def _answer(context: Context, store: Store, request: Request) -> ASGIApp:
 
 
 async def _send_video(context: Context, store: Store, request: Request, file_id: UUID) -> ASGIApp:
-    file = await find_file(context.catalog, file_id)
+    file = await find_file(context.catalog.lookups, file_id)
     if not file or (file.node, file.kind) != (context.node, "video"):
         raise not_found()
     return respond(request, *await store.original(file), _NOT_FOR_BROWSERS)
