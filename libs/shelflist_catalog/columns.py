@@ -40,7 +40,7 @@ def as_query(table: Mapping[str, Column]) -> tuple[str, dict[str, object]]:
 
 
 def _literal(values: Sequence[object]) -> wire.Untyped:
-    """Of numbers, truth values and times, a JSON array differs only in its brackets."""
+    """Of numbers, times and plain words, a JSON array differs only in its brackets."""
     return wire.Untyped(b"{" + _JSON.encode(values)[1:-1] + b"}")
 
 
@@ -48,13 +48,14 @@ def _json_lines(values: Sequence[object]) -> wire.Untyped:
     lines = _JSON.encode_lines(values)
     if rb"\u0000" in lines and rb"\u0000" in lines.replace(rb"\\", b""):
         raise ValueError("text holds a NUL")  # A json column would take it, and fail its readers.
-    return wire.Untyped(lines[:-1])
+    return wire.Untyped(memoryview(lines)[:-1])
 
 
 _Form = tuple[str, Callable[[Sequence[Any]], object]]
 _FORMS: Mapping[object, _Form] = {
     UUID: ("unnest({}::uuid[])", wire.Uuids.of),
     str: ("unnest({}::text[])", wire.Texts.of),
+    Literal: ("unnest({}::text[])", _literal),
     int: ("unnest({}::bigint[])", _literal),
     float: ("unnest({}::float8[])", _literal),
     bool: ("unnest({}::boolean[])", _literal),
@@ -68,7 +69,7 @@ _AS_JSON_TEXT: _Form = (r"unnest(string_to_array({}, E'\n', 'null'))", _json_lin
 def _form(kind: object) -> _Form:
     if get_origin(kind) in (Union, UnionType):
         return _form(next(it for it in get_args(kind) if it is not NoneType))
-    return _FORMS.get(str if get_origin(kind) is Literal else kind, _AS_JSON_TEXT)
+    return _FORMS.get(get_origin(kind) or kind, _AS_JSON_TEXT)
 
 
 @cache

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_ARTICLE = re.compile(r"^(?:the|an?) (?=\w)")
+_ARTICLES = ("the ", "a ", "an ")
 _IGNORED = re.compile(r"[\u0300-\u036f'’]")
 _WORD = re.compile(r"[^\W_]+")
+_DIGIT = re.compile(r"[0-9]")
 _NUMBER = re.compile(r"0*([0-9]+)")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _MAX_KEY_CHARS = 200
@@ -24,5 +25,11 @@ def plain_words(text: str) -> str:
 
 def sort_key(title: str) -> str:
     """Return text that sorts bytewise in natural order, without a leading English article."""
-    words = _ARTICLE.sub("", plain_words(title)) or title
-    return _NUMBER.sub(lambda found: f"{len(found[1]):02}{found[1]}", words)[:_MAX_KEY_CHARS]
+    words = plain_words(title) or title
+    if words.startswith(_ARTICLES):
+        words = words.partition(" ")[2]
+    return (_NUMBER.sub(_with_length, words) if _DIGIT.search(words) else words)[:_MAX_KEY_CHARS]
+
+
+def _with_length(number: re.Match[str]) -> str:
+    return f"{len(number[1]):02}{number[1]}"

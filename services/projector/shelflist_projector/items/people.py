@@ -1,7 +1,8 @@
 """Who is who: one person per name in a library, unless provider ids tell namesakes apart."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import Self
+from typing import NamedTuple, Self
 from uuid import UUID
 
 import msgspec
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
-from shelflist_events.items import Description, ItemType, item_key_id, person_key
+from shelflist_events.items import Credit, Description, ItemType, item_key_id, person_key
 from shelflist_projector.batch import Batch
 from shelflist_projector.items.drafts import Draft
 
@@ -26,6 +27,11 @@ class _Person(msgspec.Struct, gc=False):
     description: Description  # The first spelling seen, and every provider id seen since.
 
 
+class _Mention(NamedTuple):
+    name: str
+    provider_ids: dict[str, str]
+
+
 class People:
     """Resolves names in log order: load all that some facts mention, resolve each, then save."""
 
@@ -36,19 +42,22 @@ class People:
         persons: Iterable[tuple[UUID | None, Description]] = (),
     ) -> None:
         """Take the descriptions whose credits will be resolved, and those of people themselves."""
-        named = [
-            (library_id, credit.name, credit.provider_ids)
-            for library_id, description in descriptions
-            for credit in description.credits
-        ]
-        named += [(library_id, it.title or "", it.provider_ids) for library_id, it in persons]
+        named = defaultdict[UUID | None, list[Credit | _Mention]](list)
+        for library_id, description in descriptions:
+            if description.credits:
+                named[library_id] += description.credits
+        for library_id, it in persons:
+            named[library_id].append(_Mention(it.title or "", it.provider_ids))
         self._batch = batch
-        self._name_keys = {
-            (library_id, name): item_key_id(library_id, person_key(name))
-            for library_id, name in {(library_id, name) for library_id, name, _ids in named}
-        }
-        self.keys = set(self._name_keys.values())
-        self.keys.update(*(_id_keys(library_id, ids) for library_id, _name, ids in named if ids))
+        self._name_keys: dict[UUID | None, dict[str, UUID]] = {}
+        self.keys: set[UUID] = set()
+        for library_id, mentions in named.items():
+            names = {it.name for it in mentions}
+            keys = {name: item_key_id(library_id, person_key(name)) for name in names}
+            id_keys = (_id_keys(library_id, it.provider_ids) for it in mentions if it.provider_ids)
+            self._name_keys[library_id] = keys
+            self.keys.update(keys.values(), *id_keys)
+        self._by_name = defaultdict[UUID | None, dict[str, UUID]](dict)  # Spares hashing two ids.
         self._types: dict[UUID | None, ItemType] = {}
         self._by_key: dict[UUID, _Person] = {}
         self._changed: dict[UUID, _Person] = {}
@@ -66,12 +75,21 @@ class People:
 
     def credited(self, library_id: UUID | None, description: Description) -> list[UUID]:
         """Return the person behind each of a description's credits."""
-        return [self.resolve(library_id, it.name, it.provider_ids) for it in description.credits]
+        if not description.credits:
+            return []
+        known = self._by_name[library_id]
+        return [
+            (not it.provider_ids and known.get(it.name))
+            or self.resolve(library_id, it.name, it.provider_ids)
+            for it in description.credits
+        ]
 
     def resolve(self, library_id: UUID | None, name: str, provider_ids: dict[str, str]) -> UUID:
-        name_key = self._name_keys[library_id, name]
+        name_key = self._name_keys[library_id][name]
         if not provider_ids:
-            return (self._by_key.get(name_key) or self._add(name_key, library_id, name)).id
+            named = self._by_key.get(name_key) or self._add(name_key, library_id, name)
+            self._by_name[library_id][name] = named.id
+            return named.id
         id_keys = _id_keys(library_id, provider_ids)
         person = next(filter(None, map(self._by_key.get, id_keys)), None)
         if person is None:
