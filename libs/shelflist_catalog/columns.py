@@ -1,6 +1,6 @@
 """Many rows as one array per column, which the server reads twice as fast as one JSON document."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
@@ -22,7 +22,7 @@ class Column(NamedTuple):
 Table = dict[str, Column]
 
 
-def table_of(records: Sequence[msgspec.Struct], *, without: Iterable[str] = ()) -> Table:
+def table_of(records: Sequence[msgspec.Struct], *, without: Container[str] = ()) -> Table:
     """Return a column for each field of some records of one type. There must be one at least."""
     values = zip(*map(msgspec.structs.astuple, records), strict=True)
     fields = zip(_annotations(type(records[0])).items(), values, strict=True)
@@ -48,7 +48,7 @@ def _json_lines(values: Sequence[object]) -> wire.Untyped:
     lines = _JSON.encode_lines(values)
     if rb"\u0000" in lines and rb"\u0000" in lines.replace(rb"\\", b""):
         raise ValueError("text holds a NUL")  # A json column would take it, and fail its readers.
-    return wire.Untyped(memoryview(lines)[:-1])
+    return wire.Untyped(memoryview(lines)[:-1])  # Less the last line's end.
 
 
 _Form = tuple[str, Callable[[Sequence[Any]], object]]
