@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Connection = psycopg.AsyncConnection[tuple[Any, ...]]
 
 _PATIENCE_S = 30
+_CHUNK_ROWS = 500
 _KEPT_S = 120
 # A plan made while a table was small must serve once it is large.
 _PLANNED_ONCE = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off"
@@ -90,13 +91,19 @@ class Database(Queries):
     async def stream(
         self, row: type[T], sql: str, /, **parameters: object
     ) -> AsyncGenerator[list[T], None]:
-        """Yield a large result in chunks, all from one snapshot. Close it to leave early."""
-        adapted = wire.adapted(parameters)
+        """Yield a large result in chunks, while the server goes on. Close it to leave early."""
+        query = f"SELECT to_json(found) FROM ({sql}\n) found".encode()
         decode = _decoder(row).decode  # type: ignore[arg-type]
-        async with self.connection.transaction(), self.connection.cursor("rows") as cursor:
-            await cursor.execute(f"SELECT to_json(found) FROM ({sql}\n) found".encode(), adapted)
-            while chunk := await cursor.fetchmany(2000):
-                yield [decode(text) for (text,) in chunk]
+        rows = self.connection.cursor().stream(query, wire.adapted(parameters), size=_CHUNK_ROWS)
+        chunk: list[T] = []
+        async with aclosing(rows):  # type: ignore[type-var]
+            async for (text,) in rows:
+                chunk.append(decode(text))
+                if len(chunk) == _CHUNK_ROWS:
+                    yield chunk
+                    chunk = []
+        if chunk:
+            yield chunk
 
     async def _first_column(self, sql: str, parameters: Mapping[str, object]) -> Any:
         cursor = await self.connection.execute(sql.encode(), parameters)

@@ -74,7 +74,7 @@ def _row(file: _File, names: Mapping[UUID, str]) -> Row:
     }
     if file.kind == "subtitle":
         row |= {"forced": file.forced, "hearing_impaired": file.hearing_impaired}
-    return {name: value for name, value in row.items() if value not in (None, [], (), {})}
+    return {name: value for name, value in row.items() if value or value in (0, "")}
 
 
 def _language(file: _File) -> str | None:
