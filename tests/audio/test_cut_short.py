@@ -137,6 +137,18 @@ def test_a_flac_whose_tagger_misstated_a_length_is_whole(complaint):
     assert complaint(whole[:43] + b"\x7f" + whole[44:]) is None
 
 
+@pytest.mark.parametrize("spare", [b"\1", bytes(3), b"ARTIST=Former"])
+@pytest.mark.parametrize("block", [flac.VCFLACDict, flac.Picture])
+def test_spare_bytes_in_a_block_cost_a_flac_nothing(probe, tmp_path, block, spare):
+    whole, at = write_audio(tmp_path / "a.flac", title="Depot", cover=b"cover").read_bytes(), 4
+    while (end := at + 4 + int.from_bytes(whole[at + 1 : at + 4])) and whole[at] != block.code:
+        at = end
+    length = (end - at - 4 + len(spare)).to_bytes(3)
+    found = probe(whole[: at + 1] + length + whole[at + 4 : end] + spare + whole[end:])
+    assert (found.description.title, found.has_cover, found.flaw) == ("Depot", True, None)
+    assert found.duration_ms == 1_000
+
+
 @pytest.mark.parametrize("options", [("-ar", "11025"), ("-ar", "12000"), ("-frame_size", "50")])
 def test_every_form_of_a_flac_frame_header_is_read(probe, options):
     whole = tone("flac", *options, seconds=3)
@@ -224,6 +236,14 @@ def test_the_packets_of_a_musepack_are_followed(probe, complaint, whole):
 
 def test_a_musepack_written_to_a_pipe_is_whole(complaint):
     assert complaint(musepack(bytes(5)).replace(b"ST", b"\0ST")) is None
+
+
+def test_a_wma_with_leftovers_behind_its_header_is_not_cut(complaint):
+    whole = tone("wma", metadata=TITLE)
+    end = int.from_bytes(whole[16:24], "little")
+    assert complaint(whole[:end] + "An older comment".encode("utf-16-le") + whole[end:]) is None
+    for length in (end // 2, end, end + 10):
+        assert "cut short" in complaint(whole[:length])
 
 
 def test_a_protected_wma_is_reported(probe):

@@ -106,6 +106,14 @@ def test_contents_decide_over_the_extension(probe, extension):
     assert probe(f"a.{wrong}", tone(extension)).stream.codec == CODECS[extension]
 
 
+@pytest.mark.parametrize("extension", ["oga", "wav", "aiff", "wma", "wv"])
+def test_another_format_named_flac_keeps_its_tags_and_cover(probe, tmp_path, extension):
+    path = write_audio(tmp_path / f"a.{extension}", title="Ebb", cover=b"cover")
+    found = probe("b.flac", path.read_bytes())
+    assert (found.description.title, found.has_cover) == ("Ebb", True)
+    assert found == probe_audio(str(path), "track")
+
+
 @pytest.mark.parametrize("extension", ["wav", "aiff", "mka"])
 def test_tags_that_mutagen_skips_are_read(probe, extension):
     found = probe(f"a.{extension}", tone(extension, metadata="title=Ebb\n"))

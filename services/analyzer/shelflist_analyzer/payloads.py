@@ -19,6 +19,11 @@ class Payload:
             self.size = max(0, self.size - self.start)
             self.head = self.read(0, _HEAD_BYTES)
 
+    @property
+    def signature(self) -> bytes:
+        """The four bytes that name most formats."""
+        return self.head[8:12] if self.head.startswith(b"RIFF") else self.head[:4]
+
     def read(self, offset: int, length: int) -> bytes:
         if offset >= self.size:  # A damaged header can name an offset that no system takes.
             return b""

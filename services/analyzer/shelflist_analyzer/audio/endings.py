@@ -13,9 +13,7 @@ _MUSEPACK7_HEADER_BITS = 200
 
 class Ending(NamedTuple):
     is_cut: bool
-    share: float = (
-        1  # How much of the length in its header the stream really has, if that is known.
-    )
+    share: float = 1  # How much of the length in its header is there, if that is known.
 
 
 def read_ending(audio: Any, payload: Payload) -> Ending:

@@ -11,6 +11,8 @@ from shelflist_analyzer.payloads import Payload
 
 _WANTED_BLOCKS = {it.code: it for it in (flac.VCFLACDict, flac.Picture)}
 _STREAM_INFO = slice(8, 42)
+_LATER_BLOCK_CODES = range(1, 7)
+_SYNC_CODES = (b"\xff\xf8", b"\xff\xf9")
 
 
 class FLAC:
@@ -19,7 +21,7 @@ class FLAC:
     def __init__(self, file: BinaryIO, payload: Payload) -> None:
         self.info = flac.StreamInfo(payload.head[_STREAM_INFO])
         file.seek(payload.start + 4)
-        blocks = list(_blocks(file, payload.start + payload.size))
+        blocks = list(_blocks(file, payload))
         self.tags = next((it for it in blocks if isinstance(it, flac.VCFLACDict)), None)
         self.pictures = [it for it in blocks if isinstance(it, flac.Picture)]
         self.sound_at = file.tell() - payload.start
@@ -27,8 +29,8 @@ class FLAC:
             self.info.bitrate = (payload.size - self.sound_at) * 8 / self.info.length
 
 
-def _blocks(file: BinaryIO, size: int) -> Iterator[Any]:
-    """Go by a block's contents where they are parsed, as some taggers misstate its length."""
+def _blocks(file: BinaryIO, payload: Payload) -> Iterator[Any]:
+    """Some taggers misstate a block's length, and others leave spare bytes after its contents."""
     is_last = False
     while not is_last and (header := file.read(4)):
         is_last, kind = header[0] >= 0x80, _WANTED_BLOCKS.get(header[0] & 0x7F)
@@ -36,7 +38,15 @@ def _blocks(file: BinaryIO, size: int) -> Iterator[Any]:
         if kind is not None:
             with suppress(MutagenError, struct.error):
                 block = kind(file)
-                if file.tell() < size:
-                    end = file.tell()
+                if (parsed := file.tell()) < payload.start + payload.size:
+                    if parsed >= end or not _is_boundary(payload, end - payload.start):
+                        end = parsed
                     yield block
         file.seek(end)
+
+
+def _is_boundary(payload: Payload, offset: int) -> bool:
+    """Whether the sound, or a block that fits in the file, begins here."""
+    header = payload.read(offset, 4)
+    fits = offset + 4 + int.from_bytes(header[1:]) < payload.size
+    return header.startswith(_SYNC_CODES) or (fits and header[0] & 0x7F in _LATER_BLOCK_CODES)

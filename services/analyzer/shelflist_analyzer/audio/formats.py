@@ -4,7 +4,12 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 import mutagen
-from mutagen import aac, apev2, asf, id3, mp3, mp4, musepack, oggopus, oggvorbis
+from mutagen import aac, aiff, apev2, asf, dsf, id3, monkeysaudio, mp3, mp4, musepack, wave, wavpack
+from mutagen.oggflac import OggFLAC
+from mutagen.oggopus import OggOpus
+from mutagen.oggspeex import OggSpeex
+from mutagen.oggvorbis import OggVorbis
+from mutagen.trueaudio import TrueAudio
 
 from shelflist_analyzer.audio.flac_file import FLAC
 from shelflist_analyzer.audio.free_format import FreeFormatMP3, is_free_format
@@ -13,6 +18,14 @@ from shelflist_events.audio import AudioStream
 
 Audio = Any  # One of mutagen's file types.
 
+_OGG_READERS: dict[bytes, Any] = {
+    b"\x01vorbis": OggVorbis, b"OpusHead": OggOpus, b"\x7fFLAC": OggFLAC, b"Speex   ": OggSpeex,
+}  # fmt: skip
+# By signature. They expect no ID3 tag in front.
+_READERS: dict[bytes, Any] = {
+    b"WAVE": wave.WAVE, b"FORM": aiff.AIFF, b"\x30\x26\xb2\x75": asf.ASF, b"DSD ": dsf.DSF,
+    b"MAC ": monkeysaudio.MonkeysAudio, b"TTA1": TrueAudio, b"wvpk": wavpack.WavPack,
+}  # fmt: skip
 _CODECS_BY_READER = {
     "AAC": "aac", "AIFF": "pcm", "ASF": "wma", "DSDIFF": "dsd", "DSF": "dsd", "FLAC": "flac",
     "MonkeysAudio": "ape", "Musepack": "musepack", "OggFLAC": "flac", "OggOpus": "opus",
@@ -58,16 +71,16 @@ def open_audio(
         return _ReadOnlyMP4(file)
     if head.startswith((b"MPCK", b"MP+")):  # Behind an ID3 tag, mutagen would take it for MP3.
         return _with_attached_tags(musepack.Musepack(file), file)
-    if head.startswith(b"OggS") and b"\x01vorbis" in head:
-        return oggvorbis.OggVorbis(file)
-    if head.startswith(b"OggS") and b"OpusHead" in head:
-        return oggopus.OggOpus(file)
+    for mark, reader in _OGG_READERS.items() if head.startswith(b"OggS") else ():
+        if mark in head:
+            return reader(file)
     if head[:1] == b"\xff" and head[1:2] in (b"\xf0", b"\xf1", b"\xf8", b"\xf9"):
         return _with_attached_tags(aac.AAC(file), file)
     if head[:1] == b"\xff" and head[1:2] >= b"\xe0":
         reader = FreeFormatMP3 if is_free_format(head) else mp3.MP3
         return _with_attached_tags(reader(file, known_frames=frames, translate=False), file)
-    return _with_attached_tags(mutagen.File(file), file)
+    reader = mutagen.File if payload.start else _READERS.get(payload.signature, mutagen.File)
+    return _with_attached_tags(reader(file), file)
 
 
 def describe_stream(audio: Audio, size: int, share: float) -> tuple[AudioStream, int | None]:

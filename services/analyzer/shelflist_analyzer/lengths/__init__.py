@@ -12,8 +12,7 @@ def promised_size(payload: Payload) -> int:
     """Return the bytes that the file needs at least, or 0 if its format does not say."""
     if payload.head[4:8] in containers.FIRST_BOXES:
         return containers.mp4(payload)
-    signature = payload.head[8:12] if payload.head.startswith(b"RIFF") else payload.head[:4]
-    measure = _BY_SIGNATURE.get(signature)
+    measure = _BY_SIGNATURE.get(payload.signature)
     try:
         return measure(payload) if measure else 0
     except struct.error:  # It stops inside a header.

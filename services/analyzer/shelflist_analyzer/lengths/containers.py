@@ -102,6 +102,8 @@ def _asf(payload: Payload) -> int:
     """Go from object to object: some taggers leave a wrong length on the header that holds them."""
     offset = 30
     for _ in range(_MOST_PARTS):
+        if offset >= payload.size:  # A cut in the header, or a tagger's leftovers behind it.
+            return int.from_bytes(payload.head[16:24], "little") + 1
         name, length = struct.unpack("<4s12xQ", payload.read(offset, 24))
         offset += int(length)
         if name == _ASF_DATA:
