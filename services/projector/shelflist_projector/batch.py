@@ -39,6 +39,7 @@ class Batch:
     # Items and files that readers will see differently, and whose gaps may have changed.
     changed_items: set[UUID] = field(default_factory=set)
     changed_files: set[UUID] = field(default_factory=set)
+    # Libraries in which a walk reported files.
     listed_libraries: set[UUID | None] = field(default_factory=set)
     vacated_files: bool = False  # Whether a known file moved, changed or went.
     # Jobs whose whole gap query must run.

@@ -14,6 +14,9 @@ SELECT to_json(EXISTS (SELECT FROM pg_namespace WHERE nspname = 'catalog'));
 -- Orders in flight stay open, so that they are not given twice. The gaps stand in until recounted.
 INSERT INTO catalog_next.orders SELECT * FROM catalog.orders;
 INSERT INTO catalog_next.gaps SELECT * FROM catalog.gaps;
+-- A walk may have ended in the new catalog alone. Until the recount, its library owes a probe.
+INSERT INTO catalog_next.gaps (job, subject_id, library_id, position, scope)
+SELECT 'probe', subject_id, library_id, position, scope FROM catalog.gaps WHERE job = 'walk';
 
 -- name: retire
 ALTER SCHEMA catalog RENAME TO catalog_retired_{name};
