@@ -69,7 +69,8 @@ CREATE TABLE items (
     words tsvector NOT NULL DEFAULT ''
 );
 CREATE INDEX ON items (parent_id) WHERE parent_id IS NOT NULL;
-CREATE INDEX ON items USING gin (people) WHERE live AND people <> '{}';
+CREATE INDEX ON items USING gin (people) WITH (gin_pending_list_limit = 256)
+    WHERE live AND people <> '{}';
 CREATE INDEX titles ON items (library_id, unidentified)
     WHERE live AND type IN ('movie', 'show', 'album', 'book', 'comic_series');
 

@@ -68,9 +68,11 @@ SELECT episode.parent_id AS season_id, file.id, file.scope, file.path, file.forc
                AND NOT coalesce(fingerprint.input_key LIKE '%:' || request.input_key, false)
        END AS is_awaited
 FROM items episode
-JOIN live_files file ON file.item_id = episode.id AND file.kind = 'video' AND file.role = 'episode'
-LEFT JOIN results probe
-    ON (probe.subject_id, probe.job) = (file.id, 'probe') AND probe.input_key LIKE '%:' || file.revision
+-- OFFSET 0: each is looked up from the one before, whatever the statistics say.
+JOIN LATERAL (SELECT * FROM live_files WHERE item_id = episode.id OFFSET 0) file
+    ON file.kind = 'video' AND file.role = 'episode'
+LEFT JOIN LATERAL (SELECT * FROM results WHERE (subject_id, job) = (file.id, 'probe') OFFSET 0) probe
+    ON probe.input_key LIKE '%:' || file.revision
 LEFT JOIN audio_requests request ON request.file_id = file.id
 LEFT JOIN results fingerprint ON (fingerprint.subject_id, fingerprint.job) = (file.id, 'fingerprint')
 LEFT JOIN parked stalled
