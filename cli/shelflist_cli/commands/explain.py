@@ -108,7 +108,7 @@ def _brief(value: object) -> str:
             names = (it.get("name", it) if isinstance(it, dict) else it for it in value)
             text = ", ".join(map(_brief, names))
         case dict():
-            text = " ".join(f"{name}={_brief(it)}" for name, it in value.items())
+            text = " ".join(f"{name}={_brief(it)}" for name, it in value.items() if it != {})
         case _:
             text = " ".join(str(value).removesuffix(".0").split())
     return text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…"
