@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence, Set
 from difflib import get_close_matches
+from functools import cache
 from typing import get_args
 from uuid import UUID
 
 from shelflist_catalog.database import Catalog, Queries
-from shelflist_catalog.sight import VISIBLE, Sight
+from shelflist_catalog.sight import IN_SIGHT, VISIBLE, Sight
 from shelflist_catalog.sql import load_sql
 from shelflist_catalog.words import cuts, one_slip_from, words_of
 from shelflist_events.items import ItemType
@@ -14,9 +15,6 @@ from shelflist_events.ordering import sort_key
 from shelflist_events.text import clean_name
 
 SQL = load_sql(__file__)
-_FOUND = SQL["found"].format(visible=VISIBLE)
-_MATCHES = SQL["matches"].format(found=_FOUND, visible=VISIBLE)
-_CORRECTIONS = SQL["corrections"].format(found=_FOUND)
 
 MAX_WORDS = 16  # Later ones are ignored.
 
@@ -44,12 +42,20 @@ async def search(
     }
     lookups = catalog.lookups
     typed = [*words[:-1], await _completed(lookups, words[-1])] if words else []
+    matches, corrections = _statements(is_limited=sight is not None)
     found = await lookups.value(
-        list[UUID], _MATCHES, whole=" & ".join(words), query=" & ".join(typed), **terms
+        list[UUID], matches, whole=" & ".join(words), query=" & ".join(typed), **terms
     )
     if len(found) < limit and (query := await _corrected(lookups, words, typed)):
-        found += await lookups.value(list[UUID], _CORRECTIONS, query=query, **terms)
+        found += await lookups.value(list[UUID], corrections, query=query, **terms)
     return list(dict.fromkeys(found))[:limit]
+
+
+@cache
+def _statements(*, is_limited: bool) -> tuple[str, str]:
+    found = SQL["found"].format(visible=VISIBLE, held=SQL["held"] if is_limited else "true")
+    parts = {"found": found, "visible": VISIBLE, "in_sight": IN_SIGHT}
+    return SQL["matches"].format(**parts), SQL["corrections"].format(**parts)
 
 
 async def _completed(catalog: Queries, word: str) -> str:

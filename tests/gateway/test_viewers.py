@@ -90,7 +90,10 @@ async def test_a_providers_cast_is_seen_only_where_it_is_credited(gateway, shelf
     hidden = await find(gateway.admin, "Cy Hidden", "PERSON")
     assert (await gateway.admin.query(query, id=hidden))["people"]["totalCount"] == 3
 
-    seen = await (await gateway.viewer("Family")).query(query, id=hidden)
+    viewer = await gateway.viewer("Family")
+    for text in ("bo", "lund", "lunt"):
+        assert await find(viewer, text, "PERSON") == await find(gateway.admin, "Bo Lund", "PERSON")
+    seen = await viewer.query(query, id=hidden)
     assert not any(word in json.dumps(seen) for word in ("Hidden", "Haze"))
     assert (titles(seen["people"]), seen["items"]["totalCount"]) == (["Ana Reef", "Bo Lund"], 3)
     assert seen["movies"]["nodes"] == [

@@ -17,8 +17,13 @@ CREATE INDEX unreadable ON files (item_id) WHERE error IS NOT NULL;
 CREATE INDEX ON item_changes (revision, item_id);
 
 -- Search indexes whole words, a few per item, where trigrams would be dozens. The parts of titles
--- have an index of their own, so that a million tracks cannot crowd out a film.
-CREATE INDEX title_words ON items USING gin (words) WITH (gin_pending_list_limit = 256)
+-- have an index of their own, so that a million tracks cannot crowd out a film. With the library
+-- in the index, a viewer's search for a common word reads no row of another.
+CREATE FUNCTION holders(library uuid) RETURNS uuid[] LANGUAGE sql IMMUTABLE
+    RETURN ARRAY[coalesce(library, '00000000-0000-0000-0000-000000000000')];
+CREATE INDEX title_words ON items USING gin (words, holders(library_id))
+    WITH (gin_pending_list_limit = 256)
     WHERE live AND type NOT IN ('season', 'episode', 'track', 'comic_volume');
-CREATE INDEX part_words ON items USING gin (words) WITH (gin_pending_list_limit = 256)
+CREATE INDEX part_words ON items USING gin (words, holders(library_id))
+    WITH (gin_pending_list_limit = 256)
     WHERE live AND type IN ('episode', 'track', 'comic_volume');
