@@ -20,8 +20,12 @@ def rebuild_subject(generation: UUID) -> str:
 
 
 def fact_subject(fact: Fact) -> str:
-    kind, _version = str(fact.__struct_config__.tag).split(".")
-    return f"fact.{fact.library_id or 'all'}.{kind}"
+    return kind_subject(fact.library_id, type(fact))
+
+
+def kind_subject(library_id: UUID | None, kind: type[Fact]) -> str:
+    name, _version = str(kind.__struct_config__.tag).split(".")
+    return f"fact.{library_id or 'all'}.{name}"
 
 
 def answer_subject(answer: Answer) -> str:

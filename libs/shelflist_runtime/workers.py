@@ -16,10 +16,10 @@ from shelflist_events.subjects import FACTS, LIBRARIES_CHANGED
 from shelflist_events.work import ANY_SCOPE, Job, node_scope
 from shelflist_media.sandbox import CORES
 from shelflist_runtime.context import Context
-from shelflist_runtime.file_jobs import FileHandler
 from shelflist_runtime.lending import LENDABLE, Helper, declare_loans
 from shelflist_runtime.nodes import claim_name
 from shelflist_runtime.tasks import stop_tasks
+from shelflist_runtime.warming import warm_probes
 
 Handlers = dict[Job[Any], Handler[Any]]
 
@@ -80,18 +80,16 @@ async def serve_jobs(context: Context, handlers: Handlers) -> None:
             await stop_tasks(*map(running.pop, running.keys() - wanted))
             new = wanted - running.keys()
             running |= {post: workers.create_task(work(*post)) for post in new}
-            _prepare_first_probes(handlers, libraries, {post.scope for post in new})
+            if unwalked := _never_walked(libraries, {post.scope for post in new}):
+                workers.create_task(warm_probes(context.bus, handlers, unwalked))
 
 
-def _prepare_first_probes(handlers: Handlers, libraries: Sequence[Library], new: Set[str]) -> None:
-    """Let parsers start while a first walk lists their files."""
-    probes = [job for job in handlers if job.stage == "probed"]
-    for library in libraries:
-        if any(str(it.id) in new and not it.last_run for it in library.directories):
-            fitting = [job for job in probes if library.type in job.library_types]
-            likeliest = min(fitting, key=lambda job: len(job.library_types), default=None)
-            if likeliest and isinstance(handler := handlers[likeliest], FileHandler):
-                handler.prepare()
+def _never_walked(libraries: Sequence[Library], scopes: Set[str]) -> list[Library]:
+    return [
+        library
+        for library in libraries
+        if any(str(it.id) in scopes and not it.last_run for it in library.directories)
+    ]
 
 
 async def _lent_posts(context: Context, handlers: Handlers) -> set[_Post]:

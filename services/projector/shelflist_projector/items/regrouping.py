@@ -7,6 +7,7 @@ from uuid import UUID
 
 import msgspec
 
+from shelflist_catalog.columns import Column
 from shelflist_catalog.sql import load_sql
 from shelflist_events.items import Description, ItemType
 from shelflist_projector.batch import Batch
@@ -41,7 +42,8 @@ async def regroup(batch: Batch, drafts: Sequence[Draft]) -> None:
     members += await _members(batch, others)
     shelf_of |= {it.id: it.shelf_id for it in others if it.shelf_id}
     if moves:
-        await batch.db.execute(SQL["shelve"], moves=moves)
+        table = {"item_id": Column(UUID, [*moves]), "shelf_id": Column(UUID, [*moves.values()])}
+        await batch.db.insert(SQL["shelve"], table)
     groups = list(_groups(members, shelf_of))
     await _store_parents(batch, groups, [*touched, *others])
     await _store_layers(batch, groups, [*touched, *others], shelves)

@@ -6,7 +6,7 @@ SELECT to_json(ARRAY(SELECT item_id FROM shelved_items WHERE shelf_id = ANY(%(id
 
 -- name: shelve
 WITH move AS (
-    SELECT key::uuid AS item_id, value::uuid AS shelf_id FROM jsonb_each_text(%(moves)s)
+    SELECT item_id, shelf_id FROM {rows} move
 ), removed AS (
     DELETE FROM shelved_items
     WHERE item_id = ANY(ARRAY(SELECT item_id FROM move WHERE shelf_id IS NULL))

@@ -33,6 +33,8 @@ async def layer_tags(batch: Batch, facts: Sequence[TagsRead | DocumentsRead]) ->
     items = await batch.db.value(dict[UUID, UUID], SQL["items_of_files"], ids=file_ids)
     await drop_layers(batch, file_ids, {"tags"})
     await store_results(batch, list(map(_without_descriptions, facts)))
+    batch.changed_files.difference_update(items)  # Spares looking their items up again.
+    batch.changed_items.update(items.values())
     latest = {
         file_id: LayerRow(items[file_id], file_id, "tags", it, people.credited(library_id, it))
         for library_id, file_id, it in said
