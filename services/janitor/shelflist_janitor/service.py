@@ -9,7 +9,8 @@ import structlog
 from shelflist_actions.cache import sweep_cache, tidy_cache
 from shelflist_actions.lost_artifacts import CacheAudit
 from shelflist_actions.queues import drop_departed_queues
-from shelflist_actions.room import retry_once_there_is_room
+from shelflist_actions.room import retry_once_there_is_room, waits_for_room
+from shelflist_events.subjects import COMMITTED
 from shelflist_janitor.departures import see_off_libraries
 from shelflist_janitor.renewals import recount_if_overdue
 from shelflist_janitor.schedule import keep_schedules
@@ -52,10 +53,13 @@ async def _sweep(context: Context) -> None:
 async def _look_for_room(context: Context) -> None:
     """Retries that keep failing come ever more seldom: the full disk may not be the cache's."""
     pause_s = LOOK_FOR_ROOM_EVERY_S
-    while True:
-        await asyncio.sleep(pause_s)
-        retried = await retry_once_there_is_room(context)
-        pause_s = min(pause_s * 2, _DAY_S) if retried else LOOK_FOR_ROOM_EVERY_S
+    async with context.bus.notices(COMMITTED) as commits:
+        while True:
+            await asyncio.sleep(pause_s)
+            if not (waits := await waits_for_room(context)):
+                await commits.wait(_QUARTER_HOUR_S)  # An idle node keeps no connection this way.
+            retried = waits and await retry_once_there_is_room(context)
+            pause_s = min(pause_s * 2, _DAY_S) if retried else LOOK_FOR_ROOM_EVERY_S
 
 
 async def _every(period_s: float, chore: Callable[[], Awaitable[None]]) -> None:
