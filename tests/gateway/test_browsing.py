@@ -113,7 +113,7 @@ async def test_statements_do_not_grow_with_the_page(gateway, shelflist, tmp_path
 
     monkeypatch.setattr(Database, "_first_column", counted)
     await count(1)
-    assert await count(2) == await count(30) < 20
+    assert await count(2) == await count(30) == 16
 
 
 async def test_a_plan_made_on_small_tables_reads_none_of_them_whole(shelflist, tmp_path):

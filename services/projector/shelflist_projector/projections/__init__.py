@@ -17,11 +17,17 @@ Message = TypeVar("Message", bound=Fact | Answer)
 Projection = Callable[[Batch, Sequence[Message]], Awaitable[None]]
 
 _REGISTERED: list[tuple[type, Projection[Any]]] = []
+_REPLACED: set[tuple[type, Projection[Any] | None]] = set()
 
 
-def projects(kind: type[Message]) -> Callable[[Projection[Message]], Projection[Message]]:
+def projects(
+    kind: type[Message], *, instead_of: Projection[Any] | None = None
+) -> Callable[[Projection[Message]], Projection[Message]]:
+    """`instead_of` names a base class's projection whose work this one takes over."""
+
     def register(projection: Projection[Message]) -> Projection[Message]:
         _REGISTERED.append((kind, projection))
+        _REPLACED.add((kind, instead_of))
         return projection
 
     return register
@@ -34,4 +40,4 @@ def projections_of(kind: type) -> list[Projection[Any]]:
         import_module(module.name)
     matching = [(base, projection) for base, projection in _REGISTERED if issubclass(kind, base)]
     matching.sort(key=lambda it: (len(it[0].__mro__), it[1].__module__))
-    return [projection for _base, projection in matching]
+    return [projection for _base, projection in matching if (kind, projection) not in _REPLACED]

@@ -6,8 +6,6 @@ from uuid import UUID
 
 from shelflist_catalog.columns import table_of
 from shelflist_catalog.sql import load_sql
-from shelflist_events.audio import TagsRead
-from shelflist_events.documents import DocumentsRead
 from shelflist_events.items import FileKind, ItemType
 from shelflist_events.registry import JOBS
 from shelflist_events.work import ArtifactsLost, Results, WorkParked, WorkRetried
@@ -20,11 +18,6 @@ _JOB_OF_RESULT = {job.result: job for job in JOBS.values()}
 
 
 @projects(Results)
-async def stamp(batch: Batch, facts: Sequence[Results]) -> None:
-    if not isinstance(facts[0], TagsRead | DocumentsRead):  # `layer_tags` stores those.
-        await store_results(batch, facts)
-
-
 async def store_results(batch: Batch, facts: Sequence[Results]) -> None:
     job = _JOB_OF_RESULT[type(facts[0])]
     latest = {it.subject_id: (fact.node, it) for fact in facts for it in fact.outcomes}

@@ -53,5 +53,5 @@ def _without_descriptions(fact: Results) -> Results:
     return replace(fact, outcomes=outcomes)
 
 
-projects(TagsRead)(layer_tags)
-projects(DocumentsRead)(layer_tags)
+projects(TagsRead, instead_of=store_results)(layer_tags)
+projects(DocumentsRead, instead_of=store_results)(layer_tags)
